@@ -1,0 +1,13 @@
+# Run with -P. Writes OUTPUT, a C file that defines `const EmbeddedFile NAME[]` from FILES.
+set(source "#include \"base/embedded.h\"\n")
+set(rows "")
+set(index 0)
+foreach(path IN LISTS FILES)
+    file(READ "${path}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    get_filename_component(name "${path}" NAME)
+    string(APPEND source "static const unsigned char file_${index}[] = { ${bytes} 0 };\n")
+    string(APPEND rows "    { \"${name}\", (const char *)file_${index} },\n")
+    math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "${source}const EmbeddedFile ${NAME}[] = {\n${rows}    { 0, 0 },\n};\n")

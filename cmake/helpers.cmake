@@ -1,0 +1,26 @@
+find_package(PkgConfig REQUIRED)
+
+# seckill_sources(TARGET): every C file in and below the current folder belongs to TARGET.
+function(seckill_sources target)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# seckill_use(TARGET PACKAGE...): links libraries by their pkg-config names.
+function(seckill_use target)
+    foreach(package IN LISTS ARGN)
+        pkg_check_modules(${package} REQUIRED QUIET IMPORTED_TARGET GLOBAL ${package})
+        target_link_libraries(${target} PUBLIC PkgConfig::${package})
+    endforeach()
+endfunction()
+
+# seckill_embed(TARGET NAME PATTERN...): defines `const EmbeddedFile NAME[]`, sorted by path.
+function(seckill_embed target name)
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
+    set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+    add_custom_command(OUTPUT "${output}" DEPENDS ${files} "${script}" VERBATIM
+        COMMAND "${CMAKE_COMMAND}" "-DNAME=${name}" "-DFILES=${files}" "-DOUTPUT=${output}"
+                -P "${script}")
+    target_sources(${target} PRIVATE "${output}")
+endfunction()

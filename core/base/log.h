@@ -1,0 +1,12 @@
+/* One line an event on standard error: `time=... level=... role=... pid=... message="..."`. */
+#pragma once
+
+#include "base/invariant.h"
+
+/* Names this process in every later line. `role` must outlive the process's logging. */
+void log_set_role(const char *role);
+
+void log_write(const char *level, const char *format, ...) PRINTF_LIKE(2);
+
+#define log_info(...) log_write("info", __VA_ARGS__)
+#define log_error(...) log_write("error", __VA_ARGS__)

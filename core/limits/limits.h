@@ -1,0 +1,42 @@
+/* Frequency limits: which counters a request must pass. The counting itself is done in Redis. */
+#pragma once
+
+#include "base/secret.h"
+#include "base/settings.h"
+
+enum { CHECKS_MAX = 16 };
+
+typedef struct Limits Limits;
+typedef struct Rule Rule;
+
+typedef struct {
+    int64_t account_id;  /* 0 for a stranger. */
+    const char *address; /* As nginx gives it. */
+    const char *verb;    /* Lower case. */
+    const char *path;    /* Canonical: lower case, one spelling for each id, no slash at the end. */
+    char *const *params; /* The FastCGI parameters, "NAME=value", up to a NULL. */
+} Caller;
+
+/* One counter to raise and test. */
+typedef struct {
+    uint64_t counter; /* A keyed hash of the identity, the period and, where it counts, the path. */
+    int64_t period_ms;
+    int64_t limit; /* A count above it is refused. */
+    bool monitors; /* Counts, but never refuses. */
+    const Rule *rule;
+} Check;
+
+/* What Redis found, for the check that refused or else for the one with the longest period. */
+typedef struct {
+    bool refused;
+    size_t check; /* Its position. */
+    int64_t count, ends_at_ms, now_ms;
+} Verdict;
+
+/* The file `limits.rules`, or the default rules. NULL, or a problem that names the place. */
+MUST_CHECK const char *limits_open(Limits **limits, Arena *arena, const Settings *settings,
+                                   const Key *secret);
+void limits_close(Limits *limits);
+
+/* Fills `checks` in the order in which they are counted, and returns how many there are. */
+size_t limits_select(const Limits *limits, const Caller *caller, Check checks[CHECKS_MAX]);
