@@ -1,0 +1,46 @@
+file(GLOB libraries RELATIVE "${PROJECT_SOURCE_DIR}/core" CONFIGURE_DEPENDS
+     "${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt")
+list(TRANSFORM libraries REPLACE "/.*" "")
+
+# seckill_suite(TARGET FOLDER): a Criterion program made of every C file in and below FOLDER.
+function(seckill_suite target folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.c")
+    add_executable(${target} sanitizers.c ${sources})
+    target_compile_definitions(${target} PRIVATE SECKILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    # Criterion's assertions declare names inside one another, and its tests have no prototypes.
+    target_compile_options(${target} PRIVATE -Wno-shadow -Wno-missing-prototypes)
+    target_link_libraries(${target} PUBLIC ${libraries})
+    seckill_use(${target} criterion)
+    add_test(NAME ${target} COMMAND ${target})
+    set_tests_properties(${target} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "Tested: 0 ")
+endfunction()
+
+seckill_suite(unit-tests unit)
+
+seckill_suite(scenario-tests scenario)
+seckill_use(scenario-tests libcurl hiredis sqlite3)
+foreach(program IN ITEMS seckill seckill-fcgi seckill-worker)
+    if(TARGET ${program})
+        add_dependencies(scenario-tests ${program})
+    endif()
+endforeach()
+
+# libFuzzer comes with clang, so `fuzzers` is built apart. A driver links the libraries whose
+# headers it includes, and no others are compiled for it.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    foreach(library IN LISTS libraries)
+        target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    add_custom_target(fuzzers)
+    file(GLOB drivers CONFIGURE_DEPENDS fuzz/*.c)
+    foreach(driver IN LISTS drivers)
+        get_filename_component(name "${driver}" NAME_WE)
+        file(STRINGS "${driver}" needed REGEX "^#include \"[a-z_]+/")
+        list(TRANSFORM needed REPLACE "^#include \"([a-z_]+)/.*" "\\1")
+        add_executable(fuzz-${name} "${driver}")
+        target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer -Wno-missing-prototypes)
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+        target_link_libraries(fuzz-${name} PRIVATE ${needed})
+        add_dependencies(fuzzers fuzz-${name})
+    endforeach()
+endif()
