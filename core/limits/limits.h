@@ -1,10 +1,11 @@
 /* Frequency limits: which counters a request must pass. The counting itself is done in Redis. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/secret.h"
 #include "base/settings.h"
 
-enum { CHECKS_MAX = 16 };
+enum { CHECKS_MAX = 32, RULE_FILE_SIZE_MAX = 2 * 1024 * 1024 };
 
 typedef struct Limits Limits;
 typedef struct Rule Rule;
@@ -33,10 +34,33 @@ typedef struct {
     int64_t count, ends_at_ms, now_ms;
 } Verdict;
 
-/* The file `limits.rules`, or the default rules. NULL, or a problem that names the place. */
+/* How to refuse. */
+typedef struct {
+    int status;
+    const char *content_type; /* NULL where the file gives no body: send the usual problem. */
+    const char *text;         /* The body, or else the problem's detail. */
+    int64_t retry_after_s;    /* 0 where the file turns the header off. */
+} Refusal;
+
+/*
+ * The file `limits.rules`, or the default rules. NULL, or a problem that names the place.
+ * Only the problem lives in `arena`.
+ */
 MUST_CHECK const char *limits_open(Limits **limits, Arena *arena, const Settings *settings,
                                    const Key *secret);
+
+/* The same, for a rule file's content. */
+MUST_CHECK const char *limits_parse(Limits **limits, Arena *arena, Str content,
+                                    const Settings *settings, const Key *secret);
+
+/* Also ends the `rule` of each Check. Takes NULL. */
 void limits_close(Limits *limits);
 
 /* Fills `checks` in the order in which they are counted, and returns how many there are. */
 size_t limits_select(const Limits *limits, const Caller *caller, Check checks[CHECKS_MAX]);
+
+/* For a verdict that refuses. */
+Refusal limits_refusal(Arena *arena, const Check *checks, const Verdict *verdict);
+
+/* For a verdict that allows: appends the X-Rate-Limit header lines, each with its CRLF. */
+void limits_add_headers(Buffer *headers, const Check *checks, const Verdict *verdict);

@@ -1,0 +1,5 @@
+add_library(limits STATIC)
+seckill_sources(limits)
+seckill_embed(limits default_rules default_rules.json)
+seckill_use(limits libpcre2-8)
+target_link_libraries(limits PUBLIC base m)
