@@ -32,6 +32,13 @@ static const char *format_number(Arena *arena, double number)
                                    : arena_printf(arena, "%.15g", number);
 }
 
+const char *limits_describe(Arena *arena, const Check *check)
+{
+    const Rule *rule = check->rule;
+    return arena_printf(arena, "%s (%s, %s per %s)", rule->place, rule->endpoint.text,
+                        format_number(arena, rule->limit), rule->period);
+}
+
 /* Rounded up, so that a client who obeys it is not refused again. */
 static int64_t seconds_to_wait(const Rule *rule, const Verdict *verdict)
 {

@@ -17,27 +17,49 @@ static size_t line_at(Str content, size_t offset)
     return line;
 }
 
+/* The key that the tokener has just read, if its object has that key already. */
+static const char *repeated_key(const json_tokener *tokener)
+{
+    const struct json_tokener_srec *level = &tokener->stack[tokener->depth];
+    const bool is_repeated = level->saved_state == json_tokener_state_object_value &&
+                             json_object_object_get_ex(level->current, level->obj_field_name, NULL);
+    return is_repeated ? level->obj_field_name : NULL;
+}
+
+/*
+ * NULL, or why the parse stopped at `end`. The text goes in up to one colon at a time, because
+ * json-c would silently let a second GeneralRules replace the first.
+ */
+static const char *parse(Config *config, json_tokener *tokener, const char *json, size_t *end)
+{
+    while (json[*end]) {
+        const char *colon = strchrnul(json + *end, ':');
+        const int len = (int)(colon - json - (ptrdiff_t)*end) + (*colon == ':');
+        config->root = json_tokener_parse_ex(tokener, json + *end, len);
+        *end += json_tokener_get_parse_end(tokener);
+        const enum json_tokener_error error = json_tokener_get_error(tokener);
+        if (error == json_tokener_success)
+            return json[*end] ? "text follows the closing brace" : NULL;
+        if (error != json_tokener_continue)
+            return json_tokener_error_desc(error);
+        if (repeated_key(tokener))
+            return arena_printf(config->arena, "%s is given twice", repeated_key(tokener));
+    }
+    return "the file ends too early";
+}
+
 /* The line end before `after` ends a comment on the last line. */
 static void parse_between(Config *config, const char *before, Str content, const char *after)
 {
     const char *json =
         arena_printf(config->arena, "%s%.*s\n%s", before, (int)content.len, content.ptr, after);
-    const size_t len = strlen(json);
     json_tokener *tokener = json_tokener_new();
     INVARIANT(tokener != NULL);
     json_object_put(config->root);
-    config->root = json_tokener_parse_ex(tokener, json, (int)len);
-    const enum json_tokener_error error = json_tokener_get_error(tokener);
-    const size_t end = json_tokener_get_parse_end(tokener);
+    size_t end = 0;
+    const char *cause = parse(config, tokener, json, &end);
     json_tokener_free(tokener);
 
-    const char *cause = NULL;
-    if (error == json_tokener_continue)
-        cause = "the file ends too early";
-    else if (error != json_tokener_success)
-        cause = json_tokener_error_desc(error);
-    else if (end < len)
-        cause = "text follows the closing brace";
     const size_t line = line_at(content, end - strlen(before));
     config->problem = cause ? arena_printf(config->arena, "line %zu: %s", line, cause) : NULL;
 }

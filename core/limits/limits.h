@@ -56,8 +56,21 @@ MUST_CHECK const char *limits_parse(Limits **limits, Arena *arena, Str content,
 /* Also ends the `rule` of each Check. Takes NULL. */
 void limits_close(Limits *limits);
 
+/* A route whose requests are counted. A segment of `path` that starts with a colon is any id. */
+typedef struct {
+    const char *verb, *path;
+} Endpoint;
+
+/* What loads but is probably not meant, such as a rule that can match no route. NULL ends the list.
+ */
+const char *const *limits_review(const Limits *limits, Arena *arena, const Endpoint *endpoints,
+                                 size_t count);
+
 /* Fills `checks` in the order in which they are counted, and returns how many there are. */
 size_t limits_select(const Limits *limits, const Caller *caller, Check checks[CHECKS_MAX]);
+
+/* The check's rule, for the log. */
+const char *limits_describe(Arena *arena, const Check *check);
 
 /* For a verdict that refuses. */
 Refusal limits_refusal(Arena *arena, const Check *checks, const Verdict *verdict);

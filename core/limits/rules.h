@@ -68,8 +68,6 @@ struct Limits {
 /* Fills `limits`, which has its key. NULL, or the problem, in its arena. */
 MUST_CHECK const char *rules_read(Limits *limits, Str content);
 
-bool rule_applies(const Rule *rule, const Target *target);
-
 /* For qsort and bsearch, over items that start with a `const char *`. */
 int rules_compare_ids(const void *a, const void *b);
 

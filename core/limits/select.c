@@ -37,7 +37,7 @@ static bool is_whitelisted(const Limiter *limiter, const Identity *identity, con
                              BUFFER_COUNT(&limiter->free_addresses, AddressRange));
 }
 
-bool rule_applies(const Rule *rule, const Target *target)
+static bool rule_applies(const Rule *rule, const Target *target)
 {
     return rule->limiter->by_endpoint ? pattern_matches(&rule->endpoint, target)
                                       : str_equal(rule->endpoint.glob, STR("*"));
