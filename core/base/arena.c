@@ -85,18 +85,30 @@ static void drop_block(Arena *arena)
     free(block);
 }
 
+ArenaMark arena_mark(const Arena *arena)
+{
+    return (ArenaMark){ arena->newest, arena->newest ? arena->newest->used : 0 };
+}
+
+void arena_rewind(Arena *arena, ArenaMark mark)
+{
+    while (arena->newest != mark.block)
+        drop_block(arena);
+    if (mark.block) {
+        mark.block->used = mark.used;
+        ASAN_POISON_MEMORY_REGION(mark.block->bytes + mark.used, mark.block->size - mark.used);
+    }
+}
+
 void arena_reset(Arena *arena)
 {
-    while (arena->newest && (arena->newest->older || arena->newest->size != BLOCK_SIZE))
-        drop_block(arena);
-    if (arena->newest) {
-        arena->newest->used = 0;
-        ASAN_POISON_MEMORY_REGION(arena->newest->bytes, BLOCK_SIZE);
-    }
+    ArenaBlock *oldest = arena->newest;
+    while (oldest && oldest->older)
+        oldest = oldest->older;
+    arena_rewind(arena, (ArenaMark){ oldest && oldest->size == BLOCK_SIZE ? oldest : NULL, 0 });
 }
 
 void arena_close(Arena *arena)
 {
-    while (arena->newest)
-        drop_block(arena);
+    arena_rewind(arena, (ArenaMark){ NULL, 0 });
 }

@@ -24,6 +24,15 @@ char *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments);
 
+/* For long loops: a rewind ends all that was allocated, or has grown, since the mark. */
+typedef struct {
+    ArenaBlock *block;
+    size_t used;
+} ArenaMark;
+
+ArenaMark arena_mark(const Arena *arena);
+void arena_rewind(Arena *arena, ArenaMark mark);
+
 /* Ends every allocation, and keeps one block for the next round. */
 void arena_reset(Arena *arena);
 void arena_close(Arena *arena);

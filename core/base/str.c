@@ -2,8 +2,6 @@
 
 #include <sodium.h>
 
-enum { DIGITS_MAX = 18 };
-
 bool str_starts_with(Str text, Str prefix)
 {
     return text.len >= prefix.len && str_equal((Str){ text.ptr, prefix.len }, prefix);
@@ -19,13 +17,14 @@ Str str_cut(Str *rest, char separator)
 
 bool str_to_int(Str digits, int64_t *value)
 {
-    if (digits.len == 0 || digits.len > DIGITS_MAX)
+    if (digits.len == 0)
         return false;
     int64_t sum = 0;
     for (size_t i = 0; i < digits.len; i++) {
-        if (digits.ptr[i] < '0' || digits.ptr[i] > '9')
+        const int digit = digits.ptr[i] - '0';
+        if (digit < 0 || digit > 9 || sum > (INT64_MAX - digit) / 10)
             return false;
-        sum = sum * 10 + (digits.ptr[i] - '0');
+        sum = sum * 10 + digit;
     }
     *value = sum;
     return true;

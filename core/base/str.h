@@ -35,7 +35,7 @@ bool str_starts_with(Str text, Str prefix);
 /* Returns what stands before the first `separator`, and leaves `rest` after it. */
 Str str_cut(Str *rest, char separator);
 
-/* Decimal digits only: no sign, no space, at most 18 of them. */
+/* Decimal digits only: no sign, no space, no overflow. */
 bool str_to_int(Str digits, int64_t *value);
 
 /* Decimal and terminated. */

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/buffer.h"
+
 #include <stdlib.h>
 #include <utf8proc.h>
 
@@ -61,4 +63,16 @@ const char *text_fold(Arena *arena, const char *text)
     const char *copy = arena_copy(arena, folded, strlen(folded));
     free(folded);
     return copy;
+}
+
+const char *text_letters_and_digits(Arena *arena, const char *text)
+{
+    Buffer kept = { .arena = arena };
+    for (Str rest = str_of(text_fold(arena, text)); rest.len;) {
+        const char *at = rest.ptr;
+        const utf8proc_category_t category = utf8proc_category(take_character(&rest));
+        if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
+            buffer_add(&kept, (Str){ at, (size_t)(rest.ptr - at) });
+    }
+    return buffer_str(&kept).ptr;
 }

@@ -14,3 +14,6 @@ const char *text_trim(Arena *arena, const char *text);
 
 /* The form in which texts that differ only in case or Unicode form are equal. */
 const char *text_fold(Arena *arena, const char *text);
+
+/* The folded text, with only its letters and digits. */
+const char *text_letters_and_digits(Arena *arena, const char *text);

@@ -1,0 +1,42 @@
+/*
+ * A claim is a request for units. The same packed bytes go to Redis, into the product's list and
+ * into the buyer's receipt; lua/lib/records.lua reads them.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "shop/ids.h"
+
+enum { CLAIM_SIZE = 20, BUYER_SIZE = 6, TIME_SIZE = 6, NUMBER_SIZE = 4 };
+
+typedef enum {
+    CLAIM_BUY,
+    CLAIM_WITHDRAW, /* The merchant lowers the stock, and so races the buyers for free units. */
+    CLAIM_KIND_COUNT
+} ClaimKind;
+
+typedef struct {
+    int64_t buyer_id;
+    int64_t key_hash; /* Of the idempotency key; 0 without one. */
+    ClaimKind kind;
+    int64_t option; /* In a request, 0 asks for the only one. */
+    int64_t quantity;
+} Claim;
+
+/* One entry of a product's list: the winners of one batch, numbered from `first.number`. */
+typedef struct {
+    ClaimStamp first;
+    int64_t epoch;
+    size_t count;
+    Str claims;
+} Entry;
+
+void claim_pack(Buffer *buffer, const Claim *claim);
+Claim claim_unpack(Str *rest);
+
+/* False unless `bytes` is a whole entry of sound claims. */
+bool entry_parse(Str bytes, Entry *entry);
+Claim entry_claim(const Entry *entry, size_t index);
+
+/* The bytes of what is left of `entry` after its first `taken` claims. */
+Str entry_pack_rest(Arena *arena, const Entry *entry, size_t taken);

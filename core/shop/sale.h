@@ -1,0 +1,90 @@
+/* A sale's terms, and the state that buyers see. A time or a cap of zero is "none". */
+#pragma once
+
+#include "shop/error.h"
+#include "shop/ids.h"
+
+enum {
+    OPTIONS_MAX = 200,
+    LABEL_LENGTH_MAX = 100,
+    QUANTITY_MAX = 100000,
+    STOCK_MAX = 1000000000,
+    PAY_WITHIN_DEFAULT_S = 900,
+    PAY_WITHIN_MAX_S = 30 * 24 * 3600,
+};
+
+/* With QUANTITY_MAX, this keeps a total exact in JavaScript. */
+#define PRICE_MAX_MINOR INT64_C(10000000000)
+
+typedef enum { MODE_RUSH, MODE_DRAW, MODE_COUNT } SaleMode;
+
+extern const char *const sale_mode_names[MODE_COUNT];
+
+typedef struct {
+    const char *label; /* "" for the only option of a sale without a choice. */
+    int64_t stock;
+    int64_t held;   /* Units that orders in SQL hold. */
+    int64_t unpaid; /* Those of them that may still come back. */
+} SaleOption;
+
+typedef struct {
+    int64_t id, merchant_id;
+    const char *product_name;
+    SaleMode mode;
+    int64_t price_minor, list_price_minor, shipping_fee_minor;
+    int64_t per_buyer, pay_within_s;
+    int64_t opens_at_ms, closes_at_ms;
+    bool paused;
+    const char *countries; /* The codes of those served, as "CN,SG", or NULL for all. */
+    bool address_required, charge_balance, digital, uses_codes;
+
+    SaleOption *options; /* Option n is at n - 1. */
+    size_t option_count;
+
+    /* How far SQL has come. Redis holds the same numbers, and is rebuilt when it is behind. */
+    int64_t epoch, last_claim, last_claim_at_ms, effects_issued, effects_delivered;
+} Sale;
+
+typedef enum {
+    SALE_UPCOMING,
+    SALE_OPEN,
+    SALE_PAUSED,
+    SALE_ALL_HELD,
+    SALE_SOLD_OUT,
+    SALE_CLOSED,
+    SALE_STATE_COUNT
+} SaleState;
+
+extern const char *const sale_state_names[SALE_STATE_COUNT];
+
+/* A sale as Redis has it at one instant. Of `sale`, only what Redis is told is filled in. */
+typedef struct {
+    Sale sale;
+    int64_t now_ms;
+    int64_t *free;             /* By option, like `sale.options`. */
+    int64_t available, unpaid; /* `unpaid` counts queued units too. */
+    int64_t refusals[ERROR_COUNT];
+} SaleStatus;
+
+SaleMode sale_mode_parse(const char *name);
+
+/* An outcome from Redis, in words about a sale. */
+Error sale_refusal(ErrorCode outcome);
+
+MUST_CHECK Error sale_check_window(const Sale *sale);
+MUST_CHECK Error sale_check_terms(const Sale *sale);
+
+/* True until the sale has first been in Redis. Before that, its absence there is no fault. */
+static inline bool sale_is_new(const Sale *sale)
+{
+    return sale->epoch == 1 && sale->effects_delivered == 0 && sale->last_claim == 0;
+}
+
+/* The number of the option that `option_id` names; 0 stands for the only one. */
+MUST_CHECK Error sale_find_option(const Sale *sale, int64_t option_id, int64_t *option);
+
+int64_t sale_total_minor(const Sale *sale, int64_t quantity);
+SaleState sale_state(const SaleStatus *status);
+
+/* How long a page should wait before it asks again. */
+int64_t sale_poll_after_ms(const SaleStatus *status);

@@ -1,0 +1,8 @@
+add_library(store STATIC)
+seckill_sources(store)
+seckill_embed(store lua_helper_files lua/lib/*.lua)
+seckill_embed(store lua_function_files lua/*.lua)
+seckill_embed(store migration_files sql/*.sql)
+seckill_embed(store audit_files sql/audit/*.sql)
+seckill_use(store hiredis sqlite3)
+target_link_libraries(store PUBLIC shop limits)

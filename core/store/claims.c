@@ -1,0 +1,101 @@
+#include "store/claims.h"
+
+#include "base/pack.h"
+#include "store/counters.h"
+#include "store/sale_state.h"
+
+enum { DECISION_SIZE = 3 + 2 * NUMBER_SIZE + 2 * TIME_SIZE };
+
+ClaimBatch claims_batch(Arena *arena, int64_t sale_id)
+{
+    const Buffer empty = { .arena = arena };
+    return (ClaimBatch){ .sale_id = sale_id, .claims = empty, .notes = empty, .checks = empty };
+}
+
+size_t claims_add(ClaimBatch *batch, Claim claim, const Check *checks, size_t check_count)
+{
+    INVARIANT(batch->count < BATCH_SIZE_MAX);
+    pack_int(&batch->notes, (int64_t)check_count, 1);
+    pack_int(&batch->notes, claim.option == 0, 1);
+    claim.option = claim.option ? claim.option : 1;
+    claim_pack(&batch->claims, &claim);
+    for (size_t i = 0; i < check_count; i++)
+        counters_pack_check(&batch->checks, &checks[i]);
+    return batch->count++;
+}
+
+/* Starts a call of a function that adds to the product's list. */
+static Call enqueuing_call(Arena *arena, const char *function, int64_t sale_id)
+{
+    const int64_t product_id = id_product_of_sale(sale_id);
+    Call call = sale_state_call(arena, function, sale_id);
+    call_key(&call, "queue", product_id);
+    call_key(&call, "backlog", product_id);
+    call_key(&call, "work", 0);
+    call_add_int(&call, sale_id);
+    call_add_int(&call, product_id);
+    return call;
+}
+
+Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_at_ms)
+{
+    Call call = enqueuing_call(batch->claims.arena, "claim", batch->sale_id);
+    call_key(&call, "buyers", batch->sale_id);
+    call_key(&call, "counters", batch->sale_id);
+    call_add_int(&call, backlog_max);
+    call_add_int(&call, give_up_at_ms);
+    call_add(&call, buffer_str(&batch->claims));
+    call_add(&call, buffer_str(&batch->notes));
+    call_add(&call, buffer_str(&batch->checks));
+    return call;
+}
+
+Decision claims_decision(const ClaimBatch *batch, const Call *call, size_t place)
+{
+    if (call->error.code)
+        return (Decision){ .outcome = call->error.code };
+    const Reply decisions = reply_item(call->reply, 1);
+    if (decisions.text.len == 0)
+        return (Decision){ .outcome = (ErrorCode)decisions.integer };
+
+    INVARIANT(decisions.text.len == batch->count * DECISION_SIZE);
+    Str packed = { decisions.text.ptr + place * DECISION_SIZE, DECISION_SIZE };
+    Decision decision = { .stamp.sale_id = batch->sale_id,
+                          .verdict.now_ms = reply_item(call->reply, 0).integer };
+    decision.outcome = (ErrorCode)unpack_int(&packed, 1);
+    decision.replayed = unpack_int(&packed, 1);
+    decision.stamp.number = unpack_int(&packed, NUMBER_SIZE);
+    decision.stamp.at_ms = unpack_int(&packed, TIME_SIZE);
+    decision.verdict.refused = decision.outcome == ERR_RATE_LIMITED;
+    decision.verdict.check = (size_t)unpack_int(&packed, 1);
+    decision.verdict.count = unpack_int(&packed, NUMBER_SIZE);
+    decision.verdict.ends_at_ms = unpack_int(&packed, TIME_SIZE);
+    return decision;
+}
+
+Error claims_withdraw(Store *store, int64_t sale_id, Claim claim)
+{
+    Buffer packed = { .arena = store->arena };
+    claim_pack(&packed, &claim);
+    Call call = enqueuing_call(store->arena, "withdraw", sale_id);
+    call_add(&call, buffer_str(&packed));
+    call_add_int(&call, claim.option);
+    call_add_int(&call, claim.quantity);
+    TRY(redis_run(store->redis, &call, 1));
+    return fail((ErrorCode)call.reply.integer, NULL);
+}
+
+Error claims_find(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim)
+{
+    Call call = sale_state_call(store->arena, "receipt", stamp.sale_id);
+    call_key(&call, "buyers", stamp.sale_id);
+    call_add_int(&call, buyer_id);
+    call_add_int(&call, stamp.number);
+    call_add_int(&call, stamp.at_ms);
+    TRY(redis_run(store->redis, &call, 1));
+    TRY(fail((ErrorCode)reply_item(call.reply, 0).integer, NULL));
+
+    Str packed = reply_item(call.reply, 1).text;
+    *claim = claim_unpack(&packed);
+    return OK;
+}

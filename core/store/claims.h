@@ -1,0 +1,38 @@
+/* Claims in Redis: the calls that decide who is first. */
+#pragma once
+
+#include "limits/limits.h"
+#include "shop/claim.h"
+#include "store/store.h"
+
+/* Lua passes at most 8,000 values to one command, and each check is two. */
+enum { BATCH_SIZE_MAX = 7900 / (2 * CHECKS_MAX) };
+
+/* The claims of one sale that one call will decide. */
+typedef struct {
+    int64_t sale_id;
+    size_t count;
+    Buffer claims, notes, checks;
+} ClaimBatch;
+
+typedef struct {
+    ErrorCode outcome;
+    bool replayed;
+    ClaimStamp stamp;
+    Verdict verdict;
+} Decision;
+
+ClaimBatch claims_batch(Arena *arena, int64_t sale_id);
+
+/* Returns the claim's place in the batch. */
+size_t claims_add(ClaimBatch *batch, Claim claim, const Check *checks, size_t check_count);
+
+/* Redis takes nothing after `give_up_at_ms` on its own clock. */
+Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_at_ms);
+Decision claims_decision(const ClaimBatch *batch, const Call *call, size_t place);
+
+/* Takes free units off sale. The stock in SQL follows once the worker has come to it. */
+MUST_CHECK Error claims_withdraw(Store *store, int64_t sale_id, Claim claim);
+
+/* `not_found` if Redis has the sale but no such claim; `unavailable` if it cannot tell. */
+MUST_CHECK Error claims_find(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim);

@@ -1,0 +1,200 @@
+/*
+ * SQLite before 3.51.3 can lose pages when one connection checkpoints while another commits.
+ * Checkpoints happen inside a commit, so one lock file around every write keeps the two apart.
+ */
+#include "store/db_driver.h"
+
+#include "base/buffer.h"
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define DATABASE_FILE "seckill.db"
+#define LOCK_FILE "seckill.db-lock"
+
+enum { STATEMENTS_MAX = 1024, LOCK_WAIT_MS = 10000, LOCK_RETRY_US = 250 };
+
+typedef struct {
+    Str sql;
+    sqlite3_stmt *handle;
+    const char **names;
+} Statement;
+
+typedef struct {
+    sqlite3 *handle;
+    int lock;
+    Arena lasting;
+    Statement statements[STATEMENTS_MAX];
+    size_t statement_count;
+} Connection;
+
+static bool succeeded(Db *db, int result)
+{
+    const Connection *connection = db->connection;
+    if (result != SQLITE_OK && result != SQLITE_DONE)
+        db_fail(db, sqlite3_errmsg(connection->handle));
+    return result == SQLITE_OK || result == SQLITE_DONE;
+}
+
+static void run_script(Db *db, const char *script)
+{
+    const Connection *connection = db->connection;
+    script = db_rewrite(db->arena, script, "AUTO_KEY", "INTEGER PRIMARY KEY AUTOINCREMENT");
+    /* Only under this spelling does a key order the table itself, and need no index. */
+    script = db_rewrite(db->arena, script, "BIGINT PRIMARY KEY", "INTEGER PRIMARY KEY");
+    succeeded(db, sqlite3_exec(connection->handle, script, NULL, NULL, NULL));
+}
+
+static void open_database(Db *db)
+{
+    Connection *connection = db->connection = calloc(1, sizeof *connection);
+    INVARIANT(connection != NULL);
+
+    /* Making the file first gives it, and so its journal, a private mode. */
+    const int file = open(DATABASE_FILE, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+    if (file >= 0)
+        close(file);
+    connection->lock = open(LOCK_FILE, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (connection->lock < 0) {
+        db_fail(db, arena_printf(db->arena, "cannot open " LOCK_FILE ": %s", strerror(errno)));
+        return;
+    }
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    if (!succeeded(db, sqlite3_open_v2(DATABASE_FILE, &connection->handle,
+                                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)))
+        return;
+    sqlite3_busy_timeout(connection->handle, LOCK_WAIT_MS);
+    run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                   "PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000;"
+                   "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY;");
+}
+
+static void close_database(Db *db)
+{
+    Connection *connection = db->connection;
+    for (size_t i = 0; i < connection->statement_count; i++)
+        sqlite3_finalize(connection->statements[i].handle);
+    sqlite3_close(connection->handle);
+    if (connection->lock >= 0)
+        close(connection->lock);
+    arena_close(&connection->lasting);
+    free(connection);
+}
+
+static const Statement *prepare(Db *db, Str sql)
+{
+    Connection *connection = db->connection;
+    for (size_t i = 0; i < connection->statement_count; i++) {
+        if (str_equal(connection->statements[i].sql, sql))
+            return &connection->statements[i];
+    }
+    INVARIANT(connection->statement_count < STATEMENTS_MAX);
+
+    /* SQLite numbers $n by first appearance, and ?n as written. */
+    sqlite3_stmt *handle;
+    if (!succeeded(db,
+                   sqlite3_prepare_v3(connection->handle, db_rewrite(db->arena, sql.ptr, "$", "?"),
+                                      -1, SQLITE_PREPARE_PERSISTENT, &handle, NULL)))
+        return NULL;
+    Arena *lasting = &connection->lasting;
+    const char **names = ARENA_NEW(lasting, const char *, sqlite3_column_count(handle));
+    for (int i = 0; i < sqlite3_column_count(handle); i++)
+        names[i] = arena_printf(lasting, "%s", sqlite3_column_name(handle, i));
+
+    Statement *statement = &connection->statements[connection->statement_count++];
+    *statement = (Statement){ { arena_copy(lasting, sql.ptr, sql.len), sql.len }, handle, names };
+    return statement;
+}
+
+static void bind_values(sqlite3_stmt *handle, const Value *values)
+{
+    const int count = sqlite3_bind_parameter_count(handle);
+    for (int i = 0; i < count; i++) {
+        if (values[i].type == VALUE_INT)
+            sqlite3_bind_int64(handle, i + 1, values[i].integer);
+        else if (values[i].type == VALUE_TEXT)
+            sqlite3_bind_text(handle, i + 1, values[i].text, -1, SQLITE_STATIC);
+        else
+            sqlite3_bind_null(handle, i + 1);
+    }
+}
+
+static Value read_cell(Arena *arena, sqlite3_stmt *handle, int column)
+{
+    const int type = sqlite3_column_type(handle, column);
+    if (type == SQLITE_NULL)
+        return sql_text(NULL);
+    if (type == SQLITE_INTEGER)
+        return sql_int(sqlite3_column_int64(handle, column));
+    const unsigned char *text = sqlite3_column_text(handle, column);
+    return sql_text(arena_copy(arena, text, (size_t)sqlite3_column_bytes(handle, column)));
+}
+
+static Rows run(Db *db, const char *sql, const Value *values, size_t count)
+{
+    const Connection *connection = db->connection;
+    const Statement *statement = prepare(db, str_of(sql));
+    if (!statement)
+        return (Rows){ 0 };
+    sqlite3_stmt *handle = statement->handle;
+    INVARIANT(db->transaction == TRANSACTION_WRITE || sqlite3_stmt_readonly(handle));
+    INVARIANT((size_t)sqlite3_bind_parameter_count(handle) <= count);
+    bind_values(handle, values);
+
+    Rows rows = { .column_count = (size_t)sqlite3_column_count(handle), .names = statement->names };
+    Buffer cells = { .arena = db->arena };
+    int result;
+    for (; (result = sqlite3_step(handle)) == SQLITE_ROW; rows.count++) {
+        for (size_t i = 0; i < rows.column_count; i++)
+            *BUFFER_PUSH(&cells, Value) = read_cell(db->arena, handle, (int)i);
+    }
+    succeeded(db, result);
+    sqlite3_reset(handle);
+    rows.cells = BUFFER_ITEMS(&cells, Value);
+    rows.changed = sqlite3_changes64(connection->handle);
+    return rows;
+}
+
+static void begin(Db *db)
+{
+    const Connection *connection = db->connection;
+    if (db->transaction == TRANSACTION_SNAPSHOT) {
+        run(db, "BEGIN", NULL, 0);
+        return;
+    }
+    /* flock has no time-out, and the holder may be frozen. */
+    const int64_t deadline_ms = clock_steady_ms() + LOCK_WAIT_MS;
+    while (flock(connection->lock, LOCK_EX | LOCK_NB) != 0) {
+        if (clock_steady_ms() > deadline_ms) {
+            db_fail(db, "another process holds the write lock");
+            return;
+        }
+        usleep(LOCK_RETRY_US);
+    }
+    run(db, "BEGIN IMMEDIATE", NULL, 0);
+}
+
+static void end(Db *db, bool commit)
+{
+    const Connection *connection = db->connection;
+    if (commit)
+        run(db, "COMMIT", NULL, 0);
+    if (!sqlite3_get_autocommit(connection->handle))
+        run(db, "ROLLBACK", NULL, 0);
+    if (db->transaction == TRANSACTION_WRITE)
+        flock(connection->lock, LOCK_UN);
+}
+
+static bool has_table(Db *db, const char *name)
+{
+    return db_query(db, "SELECT 1 FROM sqlite_master WHERE name = $1", sql_text(name)).count > 0;
+}
+
+const DbDriver db_sqlite = {
+    open_database, close_database, run, run_script, begin, end, has_table
+};

@@ -1,0 +1,55 @@
+--[[ Frequency counters: the one place where a request is counted.
+
+check    counter (8 bytes), period in ms (6), limit (4), monitors (1)
+window   count (4), end (6): a field of a hash, which lives as long as its longest period
+]]
+local CHECK_SIZE, COUNTER_SIZE = 19, 8
+
+local function counters_open(key, checks)
+  local names, windows, sub = {}, {}, string.sub
+  for i = 1, #checks / CHECK_SIZE do
+    local at = (i - 1) * CHECK_SIZE
+    names[i] = sub(checks, at + 1, at + COUNTER_SIZE)
+  end
+  if names[1] then
+    local found = redis.call("HMGET", key, unpack(names))
+    for i = 1, #names do windows[names[i]] = found[i] end
+  end
+  return { key = key, checks = checks, names = names, windows = windows, writes = {}, fresh = {}, longest = 0 }
+end
+
+-- Counts, then tests, checks `first` to `last`, and stops at a refusal. Returns whether it refused,
+-- and the position, count and end of the check that refused or else has the longest period.
+local function counters_pass(counters, first, last, now)
+  local windows, writes = counters.windows, counters.writes
+  local shown, shown_count, shown_end, shown_period = 0, 0, 0, -1
+  for i = first, last do
+    local name = counters.names[i]
+    local period, limit, monitors = struct.unpack("<I6I4B", counters.checks, (i - 1) * CHECK_SIZE + COUNTER_SIZE + 1)
+    local window, count, ends = windows[name], 0, 0
+    if window then count, ends = struct.unpack("<I4I6", window) end
+    if ends <= now then
+      count, ends = 1, now + period
+      window = counters.fresh[period] or struct.pack("<I4I6", count, ends)
+      counters.fresh[period] = window
+    else
+      count = count + 1
+      window = struct.pack("<I4I6", count, ends)
+    end
+
+    local size = #writes
+    windows[name], writes[size + 1], writes[size + 2] = window, name, window
+    if period > counters.longest then counters.longest = period end
+    if count > limit and monitors == 0 then return true, i - first, count, ends end
+    if period > shown_period then shown, shown_count, shown_end, shown_period = i - first, count, ends, period end
+  end
+  return false, shown, shown_count, shown_end
+end
+
+local function counters_save(counters)
+  if not counters.writes[1] then return end
+  redis.call("HSET", counters.key, unpack(counters.writes))
+  if redis.call("PTTL", counters.key) < counters.longest then
+    redis.call("PEXPIRE", counters.key, string.format("%d", counters.longest + 1000))
+  end
+end

@@ -1,0 +1,27 @@
+--[[ status: a sale as it stands.
+KEYS     1 loaded   2 sale
+Returns  { outcome, now, the sale's fields and values }
+]]
+register("status", function(keys)
+  local sale, outcome = sale_open(keys)
+  if not sale then return { outcome } end
+  return { OUTCOME.ok, now_ms(), redis.call("HGETALL", keys[SALE]) }
+end, { "no-writes" })
+
+--[[ progress: how far Redis has come with a sale, to be held against SQL.
+KEYS     1 sale
+Returns  { epoch, claims, effects, loading }, each nil where it is missing
+]]
+register("progress", function(keys)
+  return redis.call("HMGET", keys[1], "epoch", "claims", "effects", "loading")
+end, { "no-writes" })
+
+--[[ inspect: a sale and its product's whole list at one instant, for the audit.
+KEYS     1 loaded   2 sale   3 queue
+Returns  what status does, and then the entries
+]]
+register("inspect", function(keys)
+  local sale, outcome = sale_open(keys)
+  if not sale then return { outcome } end
+  return { OUTCOME.ok, now_ms(), redis.call("HGETALL", keys[SALE]), redis.call("LRANGE", keys[QUEUE], 0, -1) }
+end, { "no-writes" })

@@ -1,0 +1,39 @@
+#include "store/lua_library.h"
+
+#include "base/embedded.h"
+#include "shop/claim.h"
+#include "shop/error.h"
+
+#include <inttypes.h>
+
+extern const EmbeddedFile lua_helper_files[], lua_function_files[];
+
+/* What C and Lua must agree on is defined in C alone. */
+static void add_constants(Buffer *source)
+{
+    buffer_add_text(source, "local OUTCOME = {");
+    for (int code = 0; code < ERROR_COUNT; code++)
+        buffer_printf(source, "%s = %d, ", error_rows[code].name, code);
+    buffer_printf(source, "}\nlocal KIND = { buy = %d, withdraw = %d }\n", CLAIM_BUY,
+                  CLAIM_WITHDRAW);
+    buffer_printf(source, "local CLAIMS_PER_SALE = %" PRId64 "\n", CLAIMS_PER_SALE);
+    buffer_add_text(source, "local WAKE_CHANNEL = '" WAKE_CHANNEL "'\n");
+}
+
+LuaLibrary lua_library_build(Arena *arena)
+{
+    Buffer body = { .arena = arena };
+    add_constants(&body);
+    for (const EmbeddedFile *file = lua_helper_files; file->name; file++)
+        buffer_add_text(&body, file->text);
+    for (const EmbeddedFile *file = lua_function_files; file->name; file++)
+        buffer_printf(&body, "do\n%s\nend\n", file->text);
+
+    const uint32_t version = (uint32_t)secret_hash(&(Key){ 0 }, buffer_str(&body));
+    const char *prefix = arena_printf(arena, "seckill_%08" PRIx32 "_", version);
+    return (LuaLibrary){
+        .source =
+            arena_printf(arena, "#!lua name=%s\nlocal PREFIX = '%s'\n%s", prefix, prefix, body.ptr),
+        .prefix = prefix,
+    };
+}

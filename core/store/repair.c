@@ -1,0 +1,106 @@
+#include "store/repair.h"
+
+#include "base/log.h"
+#include "store/sale_state.h"
+#include "store/sales.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    int64_t sale_id, epoch, epoch_in_redis;
+} Suspect;
+
+/* SQL was read first, so a sound Redis is level with it or ahead. */
+static bool is_wrong(Store *store, const Sale *sale, Reply progress)
+{
+    const int64_t epoch = reply_int(reply_item(progress, 0));
+    const int64_t claims = reply_int(reply_item(progress, 1));
+    const int64_t effects = reply_int(reply_item(progress, 2));
+    if (!epoch)
+        return !sale_is_new(sale);
+    if (epoch != sale->epoch || reply_int(reply_item(progress, 3)) || claims < sale->last_claim ||
+        effects < sale->effects_delivered)
+        return true;
+    /* Ahead even of SQL as it is now: the database was replaced by an older copy. */
+    return effects > sale->effects_issued &&
+           effects > db_query_int(store->db, "SELECT effects_issued FROM sales WHERE id = $1",
+                                  sql_int(sale->id));
+}
+
+static Error find_suspects(Store *store, Rows sales, Buffer *suspects)
+{
+    Call *calls = ARENA_NEW(store->arena, Call, sales.count);
+    EACH_ROW (row, sales) {
+        calls[row.index] = sale_state_bare_call(store->arena, "progress", row_int(row, "id"));
+        call_key(&calls[row.index], "sale", row_int(row, "id"));
+    }
+    TRY(redis_run(store->redis, calls, sales.count));
+
+    EACH_ROW (row, sales) {
+        const Sale sale = { .id = row_int(row, "id"),
+                            .epoch = row_int(row, "epoch"),
+                            .last_claim = row_int(row, "last_claim"),
+                            .effects_issued = row_int(row, "effects_issued"),
+                            .effects_delivered = row_int(row, "effects_delivered") };
+        const Reply progress = calls[row.index].reply;
+        if (is_wrong(store, &sale, progress))
+            *BUFFER_PUSH(suspects, Suspect) =
+                (Suspect){ sale.id, sale.epoch, reply_int(reply_item(progress, 0)) };
+    }
+    return db_take_failure(store->db, OK);
+}
+
+static Error take_lease(Store *store, const char *worker)
+{
+    Call call = call_of(store->arena, "lease", 0);
+    call_key(&call, "repairer", 0);
+    call_add(&call, str_of(worker));
+    TRY(redis_run(store->redis, &call, 1));
+    return call.reply.integer ? OK : fail(ERR_BUSY, "another worker is rebuilding");
+}
+
+static Error raise_epochs(Store *store, const Buffer *suspects, Buffer *raised)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(suspects, Suspect); i++) {
+        const Suspect suspect = BUFFER_ITEMS(suspects, Suspect)[i];
+        if (sale_distrust(store, suspect.sale_id, suspect.epoch, suspect.epoch_in_redis))
+            *BUFFER_PUSH(raised, int64_t) = suspect.sale_id;
+    }
+    return OK;
+}
+
+Error repair_sales(Store *store, const char *worker, int64_t *after_id, int64_t last_id,
+                   int64_t limit)
+{
+    const Rows sales = db_query(store->db,
+                                "SELECT id, epoch, last_claim, effects_issued, effects_delivered"
+                                " FROM sales WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
+                                sql_int(*after_id), sql_int(last_id), sql_int(limit));
+    Buffer suspects = { .arena = store->arena }, raised = { .arena = store->arena };
+    TRY(find_suspects(store, sales, &suspects));
+    if (suspects.len) {
+        TRY(take_lease(store, worker));
+        TRY(DB_WRITE(store->db, raise_epochs(store, &suspects, &raised)));
+        TRY(sale_state_load(store, BUFFER_ITEMS(&raised, int64_t), BUFFER_COUNT(&raised, int64_t)));
+        log_info("rebuilt %zu sales from SQL, starting at %" PRId64, BUFFER_COUNT(&raised, int64_t),
+                 BUFFER_ITEMS(&suspects, Suspect)->sale_id);
+    }
+    *after_id = (int64_t)sales.count == limit ? row_int((Row){ &sales, sales.count - 1 }, "id") : 0;
+    return OK;
+}
+
+Error repair_mark(Store *store, uint64_t tags, bool is_end)
+{
+    Call *calls = ARENA_NEW(store->arena, Call, TAG_COUNT);
+    size_t count = 0;
+    for (int tag = 0; tag < TAG_COUNT; tag++) {
+        if (!(tags >> tag & 1))
+            continue;
+        Call *call = &calls[count++];
+        *call = call_of(store->arena, "mark", tag);
+        call_key(call, "loaded", 0);
+        call_key(call, "pass", 0);
+        call_add(call, is_end ? STR("end") : STR("begin"));
+    }
+    return redis_run(store->redis, calls, count);
+}
