@@ -13,7 +13,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 add_compile_definitions(_GNU_SOURCE SECKILL_VERSION="${PROJECT_VERSION}")
+# Tables of rows leave out their optional columns, which are then zero.
 add_compile_options(-Wall -Wextra -Werror -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+                    -Wno-missing-field-initializers
                     -fstack-protector-strong)
 add_link_options(LINKER:--as-needed LINKER:-z,relro LINKER:-z,now)
 if(SECKILL_TESTS)

@@ -24,3 +24,10 @@ function(seckill_embed target name)
                 -P "${script}")
     target_sources(${target} PRIVATE "${output}")
 endfunction()
+
+# seckill_use_core(TARGET): links the libraries of core/. The linker drops what is not called.
+function(seckill_use_core target)
+    file(GLOB libraries RELATIVE "${PROJECT_SOURCE_DIR}/core" "${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt")
+    list(TRANSFORM libraries REPLACE "/.*" "")
+    target_link_libraries(${target} PRIVATE ${libraries})
+endfunction()

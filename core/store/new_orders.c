@@ -32,15 +32,16 @@ Error new_orders_add(Store *store, NewOrders *orders, Claim claim, ClaimStamp st
     const int64_t ref = id_order_ref(sale->id, stamp.number);
     const int64_t total_minor = sale_total_minor(sale, claim.quantity);
     const OrderId id = id_format_order(&store->order_key, stamp, claim.buyer_id);
-    db_query(store->db,
-             "INSERT INTO orders (ref, id, sale_id, buyer_id, merchant_id, option_number, quantity,"
-             " total, product_name, key_hash, claimed_at, created_at, due_at, state, holds)"
-             " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, 'unpaid', 1)",
-             sql_int(ref), sql_text(id.text), sql_int(sale->id), sql_int(claim.buyer_id),
-             sql_int(sale->merchant_id), sql_int(claim.option), sql_int(claim.quantity),
-             sql_int(total_minor), sql_text(sale->product_name), sql_int(claim.key_hash),
-             sql_int(stamp.at_ms), sql_int(store->now_ms),
-             sql_int(store->now_ms + sale->pay_within_s * SECOND_MS));
+    db_query(
+        store->db,
+        "INSERT INTO orders (ref, id, sale_id, buyer_id, merchant_id, option_number, quantity,"
+        " total, product_name, key_hash, claimed_at, created_at, due_at, digital, state, holds)"
+        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, 'unpaid', 1)",
+        sql_int(ref), sql_text(id.text), sql_int(sale->id), sql_int(claim.buyer_id),
+        sql_int(sale->merchant_id), sql_int(claim.option), sql_int(claim.quantity),
+        sql_int(total_minor), sql_text(sale->product_name), sql_int(claim.key_hash),
+        sql_int(stamp.at_ms), sql_int(store->now_ms),
+        sql_int(store->now_ms + sale->pay_within_s * SECOND_MS), sql_int(sale->digital));
     option->held += claim.quantity;
     orders->units[claim.option - 1] += claim.quantity;
     orders->count++;

@@ -6,7 +6,7 @@
 
 /* Selects all that order_from_row needs. `orders` is named `o`. */
 #define ORDER_SELECT                                                                           \
-    "SELECT o.*, s.price, s.shipping_fee, s.pay_within_s, s.digital, s.uses_codes,"            \
+    "SELECT o.*, s.price, s.shipping_fee, s.pay_within_s, s.uses_codes,"                       \
     " s.address_required, s.countries, p.label, a.name AS buyer_name, a.subject FROM orders o" \
     " LEFT JOIN sales s ON s.id = o.sale_id"                                                   \
     " LEFT JOIN options p ON p.sale_id = o.sale_id AND p.number = o.option_number"             \

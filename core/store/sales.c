@@ -87,6 +87,19 @@ Error sale_load(Store *store, int64_t sale_id, Sale *sale)
     return OK;
 }
 
+Rows sales_page(Store *store, int64_t merchant_id, int64_t before_id, int64_t limit)
+{
+#define SALES_BEFORE                                                                          \
+    "SELECT s.id FROM products p CROSS JOIN sales s WHERE s.product_id = p.id AND p.id <= $1" \
+    " AND s.id < $2 AND p.deleted = 0"
+#define NEWEST_FIRST " ORDER BY p.id DESC, s.id DESC LIMIT $3"
+    return db_query(store->db,
+                    merchant_id ? SALES_BEFORE " AND p.merchant_id = $4" NEWEST_FIRST
+                                : SALES_BEFORE NEWEST_FIRST,
+                    sql_int(id_product_of_sale(before_id)), sql_int(before_id), sql_int(limit),
+                    sql_int(merchant_id));
+}
+
 static void store_window(Store *store, const Sale *sale)
 {
     db_query(store->db, "UPDATE sales SET opens_at = $2, closes_at = $3, paused = $4 WHERE id = $1",

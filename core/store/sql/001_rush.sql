@@ -63,6 +63,7 @@ CREATE TABLE sales (
     effects_issued    BIGINT NOT NULL DEFAULT 0,
     effects_delivered BIGINT NOT NULL DEFAULT 0
 );
+CREATE INDEX sales_by_product ON sales (product_id, id);
 
 CREATE TABLE options (
     sale_id BIGINT NOT NULL REFERENCES sales (id),
@@ -86,6 +87,7 @@ CREATE TABLE orders (
     total         BIGINT NOT NULL,
     refunded      BIGINT NOT NULL DEFAULT 0,
     product_name  TEXT NOT NULL,
+    digital       BIGINT NOT NULL,
     key_hash      BIGINT NOT NULL,
     state         TEXT NOT NULL,
     returned_from TEXT,
@@ -98,6 +100,7 @@ CREATE TABLE orders (
 CREATE INDEX orders_by_buyer ON orders (buyer_id, ref);
 CREATE INDEX orders_by_merchant ON orders (merchant_id, state, created_at, ref);
 CREATE INDEX orders_by_state ON orders (state, ref);
+CREATE INDEX orders_to_ship ON orders (merchant_id, ref) WHERE state = 'paid' AND digital = 0;
 CREATE INDEX orders_by_due_time ON orders (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE order_events (

@@ -16,7 +16,7 @@ CREATE INDEX ledger_by_order ON ledger (order_ref) WHERE order_ref IS NOT NULL;
 CREATE TABLE request_keys (
     scope     TEXT NOT NULL,
     key_hash  BIGINT NOT NULL,
-    body_hash BIGINT NOT NULL,
+    meaning   TEXT NOT NULL, -- What the body asked for.
     PRIMARY KEY (scope, key_hash)
 );
 

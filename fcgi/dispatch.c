@@ -1,0 +1,104 @@
+#include "dispatch.h"
+
+#include "access.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "store/effects.h"
+
+static const size_t body_size_max[] = {
+    [NO_BODY] = 256 * 1024,
+    [JSON] = 256 * 1024,
+    [LARGE_JSON] = 4 * 1024 * 1024,
+    [UPLOAD] = 16 * 1024 * 1024,
+};
+
+Request *dispatch_read(Server *server, Connection *connection)
+{
+    char *const *params = connection_begin(connection);
+    if (!params)
+        return NULL;
+    Arena *arena = server->store.arena;
+    Request *request = ARENA_NEW(arena, Request, 1);
+    request->server = server;
+    request->store = &server->store;
+    request->arena = arena;
+    request->connection = connection;
+    request->params = params;
+    request->response = response_new(arena);
+
+    const char *method = str_of(request_param(request, "REQUEST_METHOD")).ptr;
+    request->path = str_of(request_param(request, "DOCUMENT_URI")).ptr;
+    request->route = route_find(server->pool, method, str_of(request->path), &request->in_path);
+
+    Buffer body = { .arena = arena };
+    if (!connection_read_body(connection, &body,
+                              request->route ? body_size_max[request->route->input] : 0))
+        return NULL;
+    request->body = buffer_str(&body);
+    return request;
+}
+
+/* After the commit, and before the reply. If this fails, the worker delivers the same. */
+static Error tell_redis(Request *request)
+{
+    Store *store = request->store;
+    if (store->revoked && revocations_publish(store).code)
+        log_error("a revocation waits for the worker");
+    if (store->changed_sale_id && effects_deliver_sale(store, store->changed_sale_id).code &&
+        request->route->in_force)
+        return fail(ERR_UNAVAILABLE,
+                    "the change is saved, and will be in force once Redis is back");
+    return OK;
+}
+
+static Error run_in_transaction(Request *request)
+{
+    request->store->now_ms = clock_now_ms(); /* Deadlines are judged after the wait for the lock. */
+    return request->route->handler(request);
+}
+
+static Error run_handler(Request *request)
+{
+    const Route *route = request->route;
+    if (route->pool == RUSH)
+        return route->handler(request);
+    const bool writes = route->pool == SHOP && route->method != GET && !route->own_transaction;
+    TRY(writes ? REQUEST_WRITE(request, run_in_transaction(request)) : route->handler(request));
+    return tell_redis(request);
+}
+
+Error dispatch_handle(Request *request)
+{
+    const Route *route = request->route;
+    if (!route)
+        return fail(ERR_NOT_FOUND, "there is no such route");
+    const Error identified = access_identify(request);
+    TRY(frequency_admit(request));
+    TRY(access_check(request, identified));
+
+    if (request->body.len > body_size_max[route->input])
+        return failf(request->arena, ERR_TOO_LARGE, "the body is larger than %zu bytes",
+                     body_size_max[route->input]);
+    if (route->input != JSON && route->input != LARGE_JSON)
+        return run_handler(request);
+
+    request->fields = fields_open(request->arena, request->body);
+    const char *problem = fields_problem(request->fields);
+    const Error error = problem ? fail(ERR_BAD_INPUT, problem) : run_handler(request);
+    fields_close(request->fields);
+    return error;
+}
+
+void dispatch_reply(Request *request, Error error)
+{
+    if (error.code == ERR_UNAVAILABLE && request->server->pool != RUSH)
+        log_error("%s: %s", request->path, error.detail);
+    if (error.code && request->response.head_sent) {
+        connection_abort(request->connection);
+        return;
+    }
+    /* A frequency rule may have given its refusal a body and status of its own. */
+    if (error.code && !(error.code == ERR_RATE_LIMITED && request->response.status))
+        response_fail(&request->response, error);
+    response_send(&request->response, request->connection);
+}

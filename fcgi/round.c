@@ -1,0 +1,60 @@
+#include "round.h"
+
+void round_reset(Round *round)
+{
+    arena_reset(&round->arena);
+    *round = (Round){ .arena = round->arena, .calls.arena = &round->arena };
+}
+
+static Wait *add_wait(Request *request, Handler finish)
+{
+    Round *round = request->round;
+    Wait *wait = ARENA_NEW(request->arena, Wait, 1);
+    *wait = (Wait){ request, finish, .call = BUFFER_COUNT(&round->calls, Call) };
+    *(round->last ? &round->last->next : &round->first) = wait;
+    return request->wait = round->last = wait;
+}
+
+void round_wait_for_call(Request *request, Call call, Handler finish)
+{
+    add_wait(request, finish);
+    *BUFFER_PUSH(&request->round->calls, Call) = call;
+}
+
+void round_wait_for_claim(Request *request, int64_t sale_id, Claim claim, Handler finish)
+{
+    Round *round = request->round;
+    Wait *wait = add_wait(request, finish);
+
+    /* Calls run in order, so a sale that needs a second batch still serves first come first. */
+    const Wait **opener = &round->open_batches[sale_id % OPEN_BATCH_SLOTS];
+    if (!*opener || (*opener)->batch->sale_id != sale_id ||
+        (*opener)->batch->count == BATCH_SIZE_MAX) {
+        wait->batch = ARENA_NEW(request->arena, ClaimBatch, 1);
+        *wait->batch = claims_batch(request->arena, sale_id);
+        *BUFFER_PUSH(&round->calls, Call) = (Call){ 0 };
+        *opener = wait;
+    }
+    wait->call = (*opener)->call;
+    wait->batch = (*opener)->batch;
+    wait->place = claims_add(wait->batch, claim, request->checks, request->check_count);
+}
+
+void round_seal(Round *round, int64_t backlog_max, int64_t give_up_at_ms)
+{
+    for (const Wait *wait = round->first; wait; wait = wait->next) {
+        if (wait->batch && wait->place == 0)
+            BUFFER_ITEMS(&round->calls, Call)
+            [wait->call] = claims_call(wait->batch, backlog_max, give_up_at_ms);
+    }
+}
+
+const Call *round_call_of(const Request *request)
+{
+    return &BUFFER_ITEMS(&request->round->calls, Call)[request->wait->call];
+}
+
+Decision round_decision_of(const Request *request)
+{
+    return claims_decision(request->wait->batch, round_call_of(request), request->wait->place);
+}

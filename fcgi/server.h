@@ -1,0 +1,18 @@
+/* One FastCGI process. It keeps nothing that matters, so more of them add capacity. */
+#pragma once
+
+#include "frequency.h"
+#include "route.h"
+#include "store/revocations.h"
+
+typedef struct Server {
+    Pool pool;
+    int listener;
+    Store store;
+    Frequency frequency;
+    Mirror mirror; /* In the rush pool only. */
+} Server;
+
+/* These return when the process is asked to stop. */
+void server_run_rush(Server *server);
+void server_run_blocking(Server *server);

@@ -1,0 +1,161 @@
+#include "views.h"
+
+#include "store/addresses.h"
+#include "store/codes.h"
+#include "store/orders.h"
+#include "store/shipments.h"
+
+void views_account(Buffer *json, const Account *account)
+{
+    emit_id(json, "id", account->id);
+    emit_text(json, "name", account->name);
+    emit_text(json, "role", role_names[account->role]);
+    emit_int(json, "balance", account->balance_minor);
+    emit_text(json, "subject", account->subject);
+    emit_bool(json, "banned", account->banned);
+    emit_time(json, "created_at", account->created_at_ms);
+}
+
+static void emit_countries(Buffer *json, const char *countries)
+{
+    emit_array(json, "countries");
+    for (Str rest = str_of(countries); rest.len;) {
+        const Str code = str_cut(&rest, ',');
+        emit_text(json, NULL, arena_copy(json->arena, code.ptr, code.len));
+    }
+    emit_array_end(json);
+}
+
+void views_sale(Buffer *json, const Sale *sale)
+{
+    emit_id(json, "id", sale->id);
+    emit_id(json, "product_id", id_product_of_sale(sale->id));
+    emit_text(json, "product_name", sale->product_name);
+    emit_text(json, "mode", sale_mode_names[sale->mode]);
+    emit_int(json, "price", sale->price_minor);
+    emit_int_or_null(json, "list_price", sale->list_price_minor);
+    emit_int(json, "shipping_fee", sale->shipping_fee_minor);
+    emit_int_or_null(json, "per_buyer", sale->per_buyer);
+    emit_int(json, "pay_within_s", sale->pay_within_s);
+    emit_time(json, "opens_at", sale->opens_at_ms);
+    emit_time(json, "closes_at", sale->closes_at_ms);
+    emit_bool(json, "paused", sale->paused);
+    emit_countries(json, sale->countries);
+    emit_bool(json, "address_required", sale->address_required);
+    emit_bool(json, "charge_balance", sale->charge_balance);
+    emit_bool(json, "digital", sale->digital);
+    emit_bool(json, "uses_codes", sale->uses_codes);
+    emit_array(json, "options");
+    for (size_t i = 0; i < sale->option_count; i++) {
+        emit_object(json, NULL);
+        emit_id(json, "id", id_of_option(sale->id, (int64_t)i + 1));
+        emit_text(json, "label", sale->options[i].label);
+        emit_int(json, "stock", sale->options[i].stock);
+        emit_object_end(json);
+    }
+    emit_array_end(json);
+}
+
+void views_order(Buffer *json, const Order *order, bool with_buyer)
+{
+    emit_text(json, "id", order->id);
+    emit_text(json, "state", order_state_names[order->state]);
+    emit_int_or_null(json, "quantity", order->quantity);
+    if (order->quantity)
+        emit_int(json, "total", order->total_minor);
+    else /* Redis has lost the claim, and with it the quantity. */
+        emit_null(json, "total");
+    emit_time(json, "pay_by", order->pay_by_ms);
+    emit_id(json, "sale_id", order->sale_id);
+    emit_id(json, "product_id", id_product_of_sale(order->sale_id));
+    emit_text(json, "product_name", order->product_name);
+    emit_text(json, "option_label", order->option_label);
+    emit_int(json, "price", order->price_minor);
+    emit_int(json, "shipping_fee", order->shipping_fee_minor);
+    emit_int(json, "refunded", order->refunded_minor);
+    emit_bool(json, "digital", order->digital);
+    emit_bool(json, "address_required", order->address_required);
+    emit_time(json, "created_at", order->created_at_ms);
+    if (with_buyer) {
+        emit_object(json, "buyer");
+        emit_id(json, "id", order->buyer_id);
+        emit_text(json, "name", order->buyer_name);
+        emit_text(json, "subject", order->buyer_subject);
+        emit_object_end(json);
+    }
+}
+
+void views_address(Buffer *json, const Address *address)
+{
+    if (!address) {
+        emit_null(json, "address");
+        return;
+    }
+    emit_object(json, "address");
+    emit_text(json, "recipient", address->recipient);
+    emit_text(json, "phone", address->phone);
+    emit_text(json, "country", address->country);
+    emit_text(json, "address", address->address);
+    emit_text(json, "region", address->region);
+    emit_text(json, "city", address->city);
+    emit_text(json, "postcode", address->postcode);
+    emit_object_end(json);
+}
+
+static void emit_happening(Buffer *json, int64_t at_ms, const char *event, Row details)
+{
+    emit_object(json, NULL);
+    emit_time(json, "at", at_ms);
+    emit_text(json, "event", event);
+    emit_text(json, "note", row_text(details, "note"));
+    emit_int_or_null(json, "amount", row_int(details, "amount"));
+    emit_object_end(json);
+}
+
+static void emit_history(Store *store, Buffer *json, const Order *order)
+{
+    emit_array(json, "history");
+    if (order->ref) {
+        const Rows none = { 0 }, later = order_history(store, order);
+        emit_happening(json, order->claimed_at_ms, order_state_names[ORDER_QUEUED],
+                       rows_first(&none));
+        emit_happening(json, order->created_at_ms, order_state_names[ORDER_UNPAID],
+                       rows_first(&none));
+        EACH_ROW (row, later)
+            emit_happening(json, row_int(row, "at"), row_text(row, "event"), row);
+    }
+    emit_array_end(json);
+}
+
+void views_order_details(Request *request, Buffer *json, const Order *order)
+{
+    Store *store = request->store;
+    emit_countries(json, order->countries);
+    Address address;
+    views_address(json, address_of_order(store, order->ref, &address) ? &address : NULL);
+
+    Shipment shipment;
+    if (shipment_of_order(store, order->ref, &shipment)) {
+        emit_object(json, "shipment");
+        emit_text(json, "carrier", shipment.carrier);
+        emit_text(json, "tracking", shipment.tracking);
+        emit_object_end(json);
+    } else {
+        emit_null(json, "shipment");
+    }
+
+    const Rows codes = codes_of_order(store, order);
+    emit_array(json, "codes");
+    EACH_ROW (row, codes)
+        emit_text(json, NULL, row_text(row, "code"));
+    emit_array_end(json);
+    emit_history(store, json, order);
+}
+
+Buffer *views_reply_with_state(Request *request, int status, const char *id, OrderState state)
+{
+    Buffer *json = response_json(&request->response, status);
+    emit_text(json, "id", id);
+    emit_text(json, "state", order_state_names[state]);
+    return json;
+}

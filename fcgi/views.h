@@ -1,0 +1,20 @@
+/* How things look in JSON. Each call writes members into an object that the caller has opened. */
+#pragma once
+
+#include "request.h"
+#include "shop/address.h"
+#include "shop/order.h"
+#include "shop/sale.h"
+
+void views_account(Buffer *json, const Account *account);
+void views_sale(Buffer *json, const Sale *sale);
+void views_order(Buffer *json, const Order *order, bool with_buyer);
+
+/* What only a single order shows: its address, shipment, codes and history. */
+void views_order_details(Request *request, Buffer *json, const Order *order);
+
+/* As the member `address`, which is null for NULL. */
+void views_address(Buffer *json, const Address *address);
+
+/* The whole reply to a change: `{id, state}`. */
+Buffer *views_reply_with_state(Request *request, int status, const char *id, OrderState state);

@@ -1,0 +1,74 @@
+/*
+ * Keeps Redis true to SQL. A missing marker or a new connection may mean that anything is wrong,
+ * and starts a pass over all sales at full speed. At other times the same pass strolls.
+ */
+#include "worker.h"
+
+#include "base/clock.h"
+#include "shop/ids.h"
+#include "store/queue.h"
+#include "store/repair.h"
+
+enum { SURVEY_EVERY_MS = 500, SALES_A_HURRIED_STEP = 500, SALES_A_STROLLING_STEP = 20 };
+
+typedef struct {
+    int64_t after_sale_id;
+    bool hurries;
+    uint64_t unloaded_tags; /* To be marked when the hurried pass ends. */
+    int64_t connections_seen, survey_due_ms;
+} Pass;
+
+static Error survey_tags(Worker *worker, Pass *pass)
+{
+    Store *store = &worker->store;
+    Survey survey;
+    TRY(queue_survey(store, &survey));
+    /* Wake-ups are not kept for a worker that is away, so the sets have the last word. */
+    for (size_t i = 0; i < BUFFER_COUNT(&survey.products, int64_t); i++)
+        id_set_add(&worker->busy_products, BUFFER_ITEMS(&survey.products, int64_t)[i]);
+
+    const int64_t connections = redis_connections_made(store->redis);
+    if (connections != pass->connections_seen || (survey.unloaded_tags && !pass->hurries)) {
+        TRY(repair_mark(store, survey.unloaded_tags, false));
+        *pass = (Pass){ .hurries = true,
+                        .unloaded_tags = survey.unloaded_tags,
+                        .connections_seen = connections };
+    }
+    pass->survey_due_ms = clock_steady_ms() + SURVEY_EVERY_MS;
+    return OK;
+}
+
+static Error repair_suspect(Worker *worker)
+{
+    const int64_t product_id = id_set_take(&worker->suspect_products);
+    int64_t after_id = product_id * SALES_PER_PRODUCT;
+    const Error error = repair_sales(&worker->store, worker->name, &after_id,
+                                     (product_id + 1) * SALES_PER_PRODUCT, SALES_PER_PRODUCT);
+    if (error.code)
+        id_set_add(&worker->suspect_products, product_id);
+    return error;
+}
+
+static Error step(Worker *worker, void *state, int64_t *again_in_ms)
+{
+    Pass *pass = state;
+    const bool surveys = clock_steady_ms() >= pass->survey_due_ms ||
+                         redis_connections_made(worker->store.redis) != pass->connections_seen;
+    if (surveys)
+        TRY(survey_tags(worker, pass));
+    if (worker->suspect_products.count && !pass->hurries)
+        TRY(repair_suspect(worker));
+
+    if (surveys || pass->hurries)
+        TRY(repair_sales(&worker->store, worker->name, &pass->after_sale_id, SALE_ID_MAX,
+                         pass->hurries ? SALES_A_HURRIED_STEP : SALES_A_STROLLING_STEP));
+    if (pass->hurries && pass->after_sale_id == 0) {
+        TRY(repair_mark(&worker->store, pass->unloaded_tags, true));
+        pass->hurries = false;
+    }
+    if (pass->hurries || worker->suspect_products.count)
+        *again_in_ms = 0;
+    return OK;
+}
+
+const Job repair_job = { "repair", 125, sizeof(Pass), step };
