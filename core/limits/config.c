@@ -166,15 +166,15 @@ const char *config_text(Node node, const char *absent)
     return arena_printf(node.config->arena, "%s", json_object_get_string(node.value));
 }
 
-static const char *trimmed_text(Node node)
+const char *config_word(Node node, const char *absent)
 {
-    const char *text = config_text(node, "");
+    const char *text = config_text(node, absent);
     return text_length(str_of(text)) < 0 ? text : text_trim(node.config->arena, text);
 }
 
 bool config_flag(Node node)
 {
-    const char *text = trimmed_text(node);
+    const char *text = config_word(node, "");
     const bool is_true = strcasecmp(text, "true") == 0;
     if (node.value && !is_true && strcasecmp(text, "false") != 0)
         config_refuse(node, "must be true or false, not \"%s\"", text);
@@ -185,7 +185,7 @@ double config_number(Node node, double absent)
 {
     if (!node.value)
         return absent;
-    const char *text = trimmed_text(node);
+    const char *text = config_word(node, "");
     char *end;
     const double number = strtod(text, &end);
     if (*text && !*end && isfinite(number))

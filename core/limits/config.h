@@ -35,5 +35,9 @@ size_t config_count(Node array);
 Node config_item(Node array, size_t index);
 
 const char *config_text(Node node, const char *absent);
+
+/* The same without the spaces around it. `absent` is not NULL. */
+const char *config_word(Node node, const char *absent);
+
 bool config_flag(Node node);
 double config_number(Node node, double absent);

@@ -63,7 +63,7 @@ static const char *remark_on_unknown_key(Limits *limits, Node object, const char
 
 static const char *read_required(Node node)
 {
-    const char *text = config_text(node, "");
+    const char *text = config_word(node, "");
     if (!*text)
         config_refuse(node, "is missing");
     return text;
@@ -72,7 +72,7 @@ static const char *read_required(Node node)
 /* For what is sent in a header. */
 static const char *read_line(Node node, const char *absent)
 {
-    const char *text = config_text(node, absent);
+    const char *text = config_word(node, absent);
     if (text_length(str_of(text)) < 0 || text_has_controls(text, false))
         config_refuse(node, "must be one line of text");
     return text;
@@ -136,7 +136,7 @@ static void read_period(Rule *rule, Node node)
 {
     const Node period = config_member(node, "Period");
     const Node timespan = config_member(node, "PeriodTimespan");
-    const char *length = config_text(timespan, "");
+    const char *length = config_word(timespan, "");
     rule->period = read_line(period, length);
     if (*length && !period_parse_timespan(length, &rule->period_ms))
         config_refuse(timespan, "\"%s\" is not a length of time such as 00:01:30", length);
@@ -202,7 +202,7 @@ static void read_whitelists(Limiter *limiter, Node options)
     const size_t client_count = config_count(clients);
     for (size_t i = 0; i < client_count; i++)
         *BUFFER_PUSH(&limiter->free_clients, const char *) =
-            config_text(config_item(clients, i), "");
+            config_word(config_item(clients, i), "");
     if (client_count)
         qsort(limiter->free_clients.ptr, client_count, sizeof(const char *), rules_compare_ids);
 

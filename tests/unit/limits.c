@@ -80,7 +80,7 @@ Test(limits, files_load_as_people_write_them)
         "\xEF\xBB\xBF{\r\n\"IpRateLimiting\":{\"GeneralRules\":[\r\n"
         "{\"Endpoint\":\"*\",\"Period\":\"1m\",\"Limit\":2}]}}\r\n",
         "// Note: mine\n{ /* a: b */ \"ipratelimiting\": { \"GENERALRULES\": [ // c: d\n"
-        "{\"endpoint\":\"*\",\"period\":\"1m\",\"limit\":\" 2 \",},],},} // End: here",
+        "{\"endpoint\":\"* \",\"period\":\" 1m\",\"limit\":\" 2 \",},],},} // End: here",
         "/* Pasted */ \"IpRateLimiting\": {\"StackBlockedRequests\":\"False\",\"IpWhitelist\":null,"
         "\"GeneralRules\":[{\"Endpoint\":\"*\",\"Period\":\"60s\",\"Limit\":2.9}]}, // Last: line",
         "{\"Logging\":{\"Url\":\"http://a/*\"},\"AllowedHosts\":\"*\",\"ClientRateLimiting\":{"
