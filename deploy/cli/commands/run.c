@@ -1,0 +1,144 @@
+#include "base/file.h"
+#include "command.h"
+#include "limits/limits.h"
+#include "run/demo.h"
+#include "run/folder.h"
+#include "run/network.h"
+#include "run/plan.h"
+#include "run/supervisor.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define REDIS_SOCKET "run/redis.sock"
+
+/* Other processes read the value from the shop's folder, so a path is made absolute. */
+static const char *add_override(Buffer *lines, const char *assignment)
+{
+    Settings trial;
+    const char *problem = settings_assign(&trial, lines->arena, str_of(assignment));
+    if (problem)
+        return problem;
+
+    Str value = str_of(assignment);
+    const SettingRow *row = settings_find(str_cut(&value, '='));
+    buffer_printf(lines, "%s.%s=", row->section, row->key);
+    char here[PATH_MAX];
+    if (row->kind == SETTING_PATH && value.len && value.ptr[0] != '/' && getcwd(here, sizeof here))
+        buffer_printf(lines, "%s/", here);
+    buffer_printf(lines, "%.*s\n", (int)value.len, value.ptr);
+    return NULL;
+}
+
+static const char *collect_overrides(const Invocation *invocation, Buffer *lines)
+{
+    const char *problem = NULL;
+    for (size_t i = 0; !problem && i < BUFFER_COUNT(&invocation->options, GivenOption); i++) {
+        const GivenOption given = BUFFER_ITEMS(&invocation->options, GivenOption)[i];
+        if (strcmp(given.name, "set") == 0)
+            problem = add_override(lines, given.value);
+        else if (strcmp(given.name, "port") == 0)
+            problem = add_override(lines, arena_printf(lines->arena, "nginx.port=%s", given.value));
+    }
+    return problem;
+}
+
+/* Migrates, and finds here, in one line, what would otherwise stop each process in its own log. */
+static Error prepare_store(Store *store)
+{
+    TRY(store_open(store, STORE_CREATE));
+    Limits *limits = NULL;
+    const char *problem = limits_open(&limits, store->arena, &store->settings, &store->secret);
+    limits_close(limits);
+    return fail_if(problem, ERR_BAD_INPUT);
+}
+
+/* A connection to SQL must not be carried across a fork, so each use opens its own. */
+static const char *with_store(Arena *arena, Error (*use)(Store *store))
+{
+    Store store;
+    const Error error = use(&store);
+    const char *problem = error.code ? arena_printf(arena, "%s", error.detail) : NULL;
+    store_close(&store);
+    return problem;
+}
+
+static Error add_demo(Store *store)
+{
+    TRY(store_open(store, STORE_EXISTING));
+    return demo_add(store);
+}
+
+static bool redis_is_up(const Settings *settings)
+{
+    (void)settings;
+    return network_accepts(REDIS_SOCKET);
+}
+
+static const char *supervise(Arena *arena, const Settings *settings, Processes processes)
+{
+    Supervisor supervisor = { .first = processes.first, .end = processes.end };
+    const char *problem = supervisor_reach(&supervisor, STAGE_DATA, redis_is_up, settings);
+    if (!problem)
+        problem = supervisor_reach(&supervisor, STAGE_FRONT, network_shop_is_ready, settings);
+
+    if (problem) {
+        problem = arena_printf(arena, "%s", problem); /* It must outlive the supervisor. */
+    } else if (!supervisor.stop_requested) {
+        Settings listening = *settings;
+        listening.shop_public_url = "";
+        printf("ready: %s\n", settings_public_url(&listening, arena));
+        fflush(stdout);
+        supervisor_serve(&supervisor);
+    }
+    supervisor_close(&supervisor);
+    return problem;
+}
+
+static const char *start(const Invocation *invocation, Str overrides)
+{
+    Arena *arena = invocation->arena;
+    Settings settings;
+    Processes processes;
+    const char *problem = file_write(arena, OVERRIDES_FILE, overrides, 0600);
+    if (!problem)
+        problem = settings_load(&settings, arena);
+    if (!problem)
+        problem = network_check_port(arena, &settings);
+    if (!problem)
+        problem = with_store(arena, prepare_store);
+    if (!problem)
+        problem = plan_make(&processes, arena, &settings);
+    if (!problem && command_option(invocation, "demo"))
+        problem = with_store(arena, add_demo);
+    return problem ? problem : supervise(arena, &settings, processes);
+}
+
+static int run(Invocation *invocation)
+{
+    Buffer overrides = { .arena = invocation->arena };
+    const char *problem = collect_overrides(invocation, &overrides);
+    if (problem)
+        return command_refuse(EXIT_USAGE, "%s", problem);
+
+    supervisor_prepare();
+    problem = folder_claim(invocation->arena, invocation->dir);
+    if (problem)
+        return command_finish(problem);
+
+    problem = start(invocation, buffer_str(&overrides));
+    unlink(OVERRIDES_FILE);
+    return command_finish(problem);
+}
+
+const Command run_command = {
+    .name = "run",
+    .summary = "Start the shop, and restart whatever dies, until SIGINT or SIGTERM.",
+    .options = {
+        { "port", "N", "The port to listen on (default 8080)." },
+        { "set", "KEY=VALUE", "Override a section.key of " SETTINGS_FILE " for this run. May be repeated." },
+        { "demo", NULL, "Give a new shop a few products, and accounts whose passwords are shown once." },
+    },
+    .run = run,
+};

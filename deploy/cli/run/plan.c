@@ -1,0 +1,124 @@
+#include "run/plan.h"
+
+#include "base/buffer.h"
+#include "base/embedded.h"
+#include "base/file.h"
+#include "run/nginx.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define REDIS_CONFIG_FILE "run/redis.conf"
+
+enum { AUTH_NICENESS = 10 };
+
+extern const EmbeddedFile redis_config[];
+
+typedef struct {
+    Arena *arena;
+    const char *bin, *dir; /* Of this program, and of the shop. */
+    Process *next;
+    const char *problem;
+} Plan;
+
+static const char *find_program(Plan *plan, const char *name, const char *folders)
+{
+    for (Str rest = str_of(folders); rest.len;) {
+        const Str folder = str_cut(&rest, ':');
+        const char *path = arena_printf(plan->arena, "%.*s/%s", (int)folder.len, folder.ptr, name);
+        if (path[0] == '/' && access(path, X_OK) == 0)
+            return path;
+    }
+    plan->problem = arena_printf(plan->arena, "cannot find the program %s in %s", name, folders);
+    return NULL;
+}
+
+/* Debian leaves sbin out of an ordinary user's PATH. */
+static const char *find_server(Plan *plan, const char *name)
+{
+    const char *path = str_of(getenv("PATH")).ptr;
+    return find_program(plan, name, arena_printf(plan->arena, "%s:/usr/sbin:/usr/bin", path));
+}
+
+static void add_redis(Plan *plan)
+{
+    *plan->next++ = (Process){
+        .role = "redis",
+        .arguments = { find_server(plan, "redis-server"), "../" REDIS_CONFIG_FILE },
+        .folder = "redis",
+        .stage = STAGE_DATA,
+        .stop_signal = SIGTERM,
+    };
+}
+
+static Process *add_program(Plan *plan, const char *role, const char *program, const char *pool)
+{
+    *plan->next = (Process){
+        .role = role,
+        .arguments = { find_program(plan, program, plan->bin), "--dir", plan->dir,
+                       pool ? "--pool" : NULL, pool },
+        .stage = STAGE_PROGRAMS,
+        .stop_signal = SIGTERM,
+    };
+    return plan->next++;
+}
+
+/* A socket each, so that nginx spreads its kept connections evenly. */
+static void add_rush_pool(Plan *plan, int64_t size)
+{
+    for (int i = 1; i <= size; i++) {
+        Process *process = add_program(plan, "rush", "seckill-fcgi", "rush");
+        process->socket_path = arena_printf(plan->arena, "run/rush-%d.sock", i);
+        process->has_stand_ins = size > 1;
+    }
+}
+
+/* One socket for all, so that a request goes to whichever process is free. */
+static void add_blocking_pool(Plan *plan, const char *pool, int64_t size, int niceness)
+{
+    const Process *first = plan->next;
+    for (int i = 0; i < size; i++) {
+        Process *process = add_program(plan, pool, "seckill-fcgi", pool);
+        process->socket_path = arena_printf(plan->arena, "run/%s.sock", pool);
+        process->shares_socket_of = i > 0 ? first : NULL;
+        process->niceness = niceness;
+    }
+}
+
+static void add_nginx(Plan *plan)
+{
+    *plan->next++ = (Process){
+        .role = "nginx",
+        .arguments = { find_server(plan, "nginx"), "-p", "./", "-e", "stderr", "-c",
+                       (NGINX_FOLDER "/nginx.conf") },
+        .stage = STAGE_FRONT,
+        .stop_signal = SIGQUIT, /* Finishes the requests in flight. */
+    };
+}
+
+const char *plan_make(Processes *processes, Arena *arena, const Settings *settings)
+{
+    char *self = arena_alloc(arena, PATH_MAX), *dir = arena_alloc(arena, PATH_MAX);
+    if (!realpath("/proc/self/exe", self) || !getcwd(dir, PATH_MAX))
+        return file_problem(arena, "find", "this program or its folder");
+
+    const int64_t pooled = settings->pools_rush + settings->pools_shop + settings->pools_auth;
+    Process *first = ARENA_NEW(arena, Process, pooled + 3); /* With Redis, the worker and nginx. */
+    Plan plan = { .arena = arena, .bin = dirname(self), .dir = dir, .next = first };
+    add_redis(&plan);
+    add_program(&plan, "worker", "seckill-worker", NULL);
+    add_rush_pool(&plan, settings->pools_rush);
+    add_blocking_pool(&plan, "shop", settings->pools_shop, 0);
+    add_blocking_pool(&plan, "auth", settings->pools_auth, AUTH_NICENESS);
+    add_nginx(&plan);
+    *processes = (Processes){ first, plan.next };
+
+    const char *pages = arena_printf(arena, "%s/../share/seckill/html", plan.bin);
+    const char *problem = nginx_configure(arena, settings, *processes, pages);
+    if (!problem)
+        problem = file_write(arena, REDIS_CONFIG_FILE, str_of(redis_config[0].text), 0600);
+    return problem ? problem : plan.problem;
+}

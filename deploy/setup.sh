@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Sourced by deploy/run and the test scripts: the Debian packages, how to get them, and the build.
+
+shop_packages=(
+  gcc libc6-dev make cmake pkgconf
+  nginx redis-server libjs-chart.js
+  libfcgi-dev libhiredis-dev libjson-c-dev libsqlite3-dev libsodium-dev libevent-dev
+  libinih-dev libutf8proc-dev libpcre2-dev
+  libcurl4-openssl-dev libssl-dev libpq-dev libcsv-dev libcmark-dev libqrcodegen-dev libgd-dev
+)
+
+# Runs as root. Debian starts a server as it installs it, unless policy-rc.d forbids that, and
+# enables it for the next boot. The shop brings its own nginx and Redis, and wants neither.
+install_without_services() (
+  set -e
+  policy=/usr/sbin/policy-rc.d
+  if [[ ! -e $policy ]]; then
+    trap 'rm -f "$policy"' EXIT
+    printf '#!/bin/sh\nexit 101\n' >"$policy"
+    chmod 755 "$policy"
+  fi
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+  for package in "$@"; do
+    if [[ $package == nginx || $package == redis-server ]]; then
+      update-rc.d "$package" disable
+    fi
+  done
+)
+
+# install_packages PACKAGE...: installs those that are missing.
+install_packages() {
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing ${missing[*]}" >&2
+  if ((EUID == 0)); then
+    install_without_services "${missing[@]}" >&2
+  elif command -v sudo >/dev/null; then
+    sudo bash -c "$(declare -f install_without_services); install_without_services \"\$@\"" \
+      install "${missing[@]}" >&2
+  else
+    echo "Only root can install them, and there is no sudo. Run this once as root." >&2
+    return 1
+  fi
+}
+
+# build_shop ROOT: the optimised programs, in ROOT/build/bin.
+build_shop() {
+  cmake -S "$1" -B "$1/build" -DCMAKE_BUILD_TYPE=Release -DSECKILL_TESTS=OFF >/dev/null
+  cmake --build "$1/build" --parallel "$(nproc)" >/dev/null
+}
