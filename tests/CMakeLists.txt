@@ -18,7 +18,7 @@ endfunction()
 seckill_suite(unit-tests unit)
 
 seckill_suite(scenario-tests scenario)
-seckill_use(scenario-tests libcurl hiredis sqlite3)
+seckill_use(scenario-tests libcurl)
 foreach(program IN ITEMS seckill seckill-fcgi seckill-worker)
     if(TARGET ${program})
         add_dependencies(scenario-tests ${program})

@@ -1,0 +1,22 @@
+/* Many requests at once. */
+#pragma once
+
+#include "http.h"
+
+typedef struct Crowd Crowd;
+
+typedef struct {
+    const Response *items; /* In the order of the requests. */
+    size_t count;
+} Responses;
+
+/* Sends over up to 128 connections, and returns when all have been answered. */
+Responses api_send_all(Shop *shop, const Request *requests, size_t count);
+
+/* The same in steps, to do something in the middle of a rush. Requests stay in flight between. */
+Crowd *crowd_start(Shop *shop, const Request *requests, size_t count);
+void crowd_advance(Crowd *crowd, size_t answered_in_all);
+Responses crowd_finish(Crowd *crowd);
+
+size_t count_status(Responses responses, int status);
+size_t count_code(Responses responses, const char *code);
