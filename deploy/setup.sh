@@ -1,13 +1,5 @@
 #!/usr/bin/env bash
-# Sourced by deploy/run and the test scripts: the Debian packages, how to get them, and the build.
-
-shop_packages=(
-  gcc libc6-dev make cmake pkgconf
-  nginx redis-server libjs-chart.js
-  libfcgi-dev libhiredis-dev libjson-c-dev libsqlite3-dev libsodium-dev libevent-dev
-  libinih-dev libutf8proc-dev libpcre2-dev
-  libcurl4-openssl-dev libssl-dev libpq-dev libcsv-dev libcmark-dev libqrcodegen-dev libgd-dev
-)
+# Sourced by deploy/run and the test scripts: how to get the Debian packages, and the build.
 
 # Runs as root. Debian starts a server as it installs it, unless policy-rc.d forbids that, and
 # enables it for the next boot. The shop brings its own nginx and Redis, and wants neither.
@@ -22,16 +14,17 @@ install_without_services() (
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
   for package in "$@"; do
-    if [[ $package == nginx || $package == redis-server ]]; then
+    if [[ $package =~ ^(nginx|redis-server|postgresql)$ ]]; then
       update-rc.d "$package" disable
     fi
   done
 )
 
-# install_packages PACKAGE...: installs those that are missing.
+# install_packages LIST...: installs what is missing of the packages in these files.
 install_packages() {
-  local package missing=()
-  for package in "$@"; do
+  local package packages missing=()
+  mapfile -t packages < <(grep -hv -e '^#' -e '^$' "$@")
+  for package in "${packages[@]}"; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
   done

@@ -82,8 +82,8 @@ static void schedule_restart(Process *process)
 
 static void note_end(Supervisor *supervisor, Process *process, int status)
 {
-    const bool expected = supervisor->stop_requested && status == 0;
-    if (supervisor->serving && !expected)
+    const bool obeyed = status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == process->stop_signal);
+    if (supervisor->serving && !(supervisor->stop_requested && obeyed))
         log_error("%s %d %s %d; see %s", process->role, (int)process->pid,
                   WIFSIGNALED(status) ? "was killed by signal" : "exited with status",
                   WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
@@ -176,8 +176,8 @@ static void stop_stage(Supervisor *supervisor, Stage stage)
 {
     for (Process *process = supervisor->first; process < supervisor->end; process++) {
         if (process->pid && process->stage == stage) {
+            kill(process->pid, SIGCONT); /* First: later, it would hang a leak check at exit. */
             kill(process->pid, process->stop_signal);
-            kill(process->pid, SIGCONT);
         }
     }
     const int64_t deadline_ms = clock_steady_ms() + STOP_WAIT_MS;

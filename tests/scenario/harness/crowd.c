@@ -2,7 +2,7 @@
 
 #include "scenario.h"
 
-enum { CONNECTIONS_MAX = 128, POLL_MS = 100 };
+enum { POLL_MS = 100 };
 
 typedef struct {
     Exchange exchange;
@@ -15,7 +15,7 @@ struct Crowd {
     Response *responses;
     size_t count, sent, answered;
     CURLM *multi;
-    Lane lanes[CONNECTIONS_MAX];
+    Lane lanes[CROWD_CONNECTIONS];
 };
 
 static void send_next(Crowd *crowd, Lane *lane)
@@ -31,7 +31,8 @@ static void send_next(Crowd *crowd, Lane *lane)
 static void disperse(void *subject)
 {
     Crowd *crowd = subject;
-    for (Lane *lane = crowd->lanes; crowd->multi && lane < crowd->lanes + CONNECTIONS_MAX; lane++) {
+    for (Lane *lane = crowd->lanes; crowd->multi && lane < crowd->lanes + CROWD_CONNECTIONS;
+         lane++) {
         curl_easy_cleanup(lane->exchange.curl);
         curl_slist_free_all(lane->exchange.headers);
     }
@@ -49,7 +50,7 @@ Crowd *crowd_start(Shop *shop, const Request *requests, size_t count)
     crowd->multi = curl_multi_init();
     scenario_defer(disperse, crowd);
 
-    for (size_t i = 0; i < CONNECTIONS_MAX && i < count; i++) {
+    for (size_t i = 0; i < CROWD_CONNECTIONS && i < count; i++) {
         crowd->lanes[i].exchange.curl = curl_easy_init();
         send_next(crowd, &crowd->lanes[i]);
     }

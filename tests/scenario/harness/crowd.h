@@ -3,6 +3,8 @@
 
 #include "http.h"
 
+enum { CROWD_CONNECTIONS = 128 };
+
 typedef struct Crowd Crowd;
 
 typedef struct {
@@ -10,7 +12,7 @@ typedef struct {
     size_t count;
 } Responses;
 
-/* Sends over up to 128 connections, and returns when all have been answered. */
+/* Returns when all have been answered. */
 Responses api_send_all(Shop *shop, const Request *requests, size_t count);
 
 /* The same in steps, to do something in the middle of a rush. Requests stay in flight between. */
