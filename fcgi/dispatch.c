@@ -82,7 +82,9 @@ Error dispatch_handle(Request *request)
     if (route->input != JSON && route->input != LARGE_JSON)
         return run_handler(request);
 
-    request->fields = fields_open(request->arena, request->body);
+    request->fields = route->pool == RUSH ? fields_open_again(request->arena, request->body,
+                                                              &request->server->last_body)
+                                          : fields_open(request->arena, request->body);
     const char *problem = fields_problem(request->fields);
     const Error error = problem ? fail(ERR_BAD_INPUT, problem) : run_handler(request);
     fields_close(request->fields);

@@ -56,6 +56,7 @@ int main(int argc, char **argv)
     const Error error = serve(&server, argv[2]);
     if (error.code)
         log_error("%s", error.detail);
+    fields_forget(&server.last_body);
     revoked_close(&server.mirror.revoked);
     frequency_close(&server.frequency);
     store_close(&server.store);

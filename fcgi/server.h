@@ -1,6 +1,7 @@
 /* One FastCGI process. It keeps nothing that matters, so more of them add capacity. */
 #pragma once
 
+#include "base/fields.h"
 #include "frequency.h"
 #include "route.h"
 #include "store/revocations.h"
@@ -10,7 +11,10 @@ typedef struct Server {
     int listener;
     Store store;
     Frequency frequency;
-    Mirror mirror; /* In the rush pool only. */
+
+    /* In the rush pool only. */
+    Mirror mirror;
+    FieldsMemo last_body;
 } Server;
 
 /* These return when the process is asked to stop. */

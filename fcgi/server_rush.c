@@ -10,12 +10,14 @@
 #include "base/stop.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
 enum {
     EVENTS_A_TURN = 512,
     PEER_TIMEOUT_MS = 500,
+    PROMPT_REPLY_MS = 10,
     MIRROR_EVERY_MS = 500,
     MIRROR_RETRY_MS = 50,
     /* A call that Redis starts this close to the time-out might not be answered within it. */
@@ -137,7 +139,6 @@ static void launch_round(Loop *loop)
         finish_round(loop, round, reads_mirror);
         return;
     }
-    watch(loop, EPOLL_CTL_ADD, redis_socket(server->store.redis));
     loop->in_flight = round;
     loop->in_flight_reads_mirror = reads_mirror;
     loop->collecting = &loop->rounds[round == &loop->rounds[0]];
@@ -147,7 +148,6 @@ static void land_round(Loop *loop)
 {
     Redis *redis = loop->server->store.redis;
     Round *round = loop->in_flight;
-    watch(loop, EPOLL_CTL_DEL, redis_socket(redis));
     /* Each request finds the error, if any, in its own call. */
     if (redis_receive(redis, BUFFER_ITEMS(&round->calls, Call), BUFFER_COUNT(&round->calls, Call))
             .code)
@@ -169,6 +169,13 @@ static void abandon_rounds(Loop *loop)
     loop->in_flight = NULL;
 }
 
+/* Requests that gather in their sockets meanwhile cost no wake-up each, and are read in one go. */
+static bool redis_answers_soon(const Loop *loop)
+{
+    struct pollfd redis = { redis_socket(loop->server->store.redis), POLLIN, 0 };
+    return poll(&redis, 1, PROMPT_REPLY_MS) > 0;
+}
+
 static void turn(Loop *loop)
 {
     const int64_t wait_ms =
@@ -188,12 +195,19 @@ static void turn(Loop *loop)
         else
             serve(loop, socket);
     }
-    if (redis_answered)
+    if (redis_answered) {
+        watch(loop, EPOLL_CTL_DEL, redis_socket(loop->server->store.redis));
         land_round(loop);
-    else if (loop->in_flight && wait_ms <= 0 && count >= 0 && count < EVENTS_A_TURN)
+    } else if (loop->in_flight && wait_ms <= 0 && count >= 0 && count < EVENTS_A_TURN) {
         abandon_rounds(loop);
-    if (!loop->in_flight)
+    }
+    if (!loop->in_flight) {
         launch_round(loop);
+        if (loop->in_flight && redis_answers_soon(loop))
+            land_round(loop);
+        else if (loop->in_flight)
+            watch(loop, EPOLL_CTL_ADD, redis_socket(loop->server->store.redis));
+    }
 }
 
 /* Before the first request, so that a restarted process refuses nobody while Redis is well. */

@@ -60,6 +60,26 @@ void fields_close(Fields fields)
     fields.document->root = NULL;
 }
 
+Fields fields_open_again(Arena *arena, Str json, FieldsMemo *memo)
+{
+    const bool is_known = str_equal(json, (Str){ memo->bytes, memo->size });
+    Fields fields = fields_open(arena, is_known ? STR("") : json);
+    if (is_known) {
+        fields.value = fields.document->root = json_object_get(memo->root);
+    } else if (fields.value && json.len <= sizeof memo->bytes) {
+        fields_forget(memo);
+        *memo = (FieldsMemo){ .size = json.len, .root = json_object_get(fields.value) };
+        memcpy(memo->bytes, json.ptr, json.len);
+    }
+    return fields;
+}
+
+void fields_forget(FieldsMemo *memo)
+{
+    json_object_put(memo->root);
+    *memo = (FieldsMemo){ 0 };
+}
+
 const char *fields_problem(Fields fields)
 {
     return fields.document->problem;

@@ -25,6 +25,17 @@ typedef enum {
 Fields fields_open(Arena *arena, Str json);
 void fields_close(Fields fields);
 
+/* The last short document that was sound. A zeroed one is empty. */
+typedef struct {
+    char bytes[64];
+    size_t size;
+    struct json_object *root;
+} FieldsMemo;
+
+/* As fields_open, but without parsing again what the memo holds: a crowd sends the same body. */
+Fields fields_open_again(Arena *arena, Str json, FieldsMemo *memo);
+void fields_forget(FieldsMemo *memo);
+
 /* NULL, or a sentence that names the first field at fault. */
 const char *fields_problem(Fields fields);
 
