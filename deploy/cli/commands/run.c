@@ -6,12 +6,11 @@
 #include "run/network.h"
 #include "run/plan.h"
 #include "run/supervisor.h"
+#include "store/revocations.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#define REDIS_SOCKET "run/redis.sock"
 
 /* Other processes read the value from the shop's folder, so a path is made absolute. */
 static const char *add_override(Buffer *lines, const char *assignment)
@@ -70,18 +69,32 @@ static Error add_demo(Store *store)
     return demo_add(store);
 }
 
-static bool redis_is_up(const Settings *settings)
+/* A rush process reads the revoked tokens as it starts, and sells nothing while they are missing.
+ */
+static Error prime_redis(Store *store)
+{
+    TRY(store_open(store, STORE_EXISTING));
+    return redis_connects(store->redis) ? revocations_publish(store) : fail(ERR_UNAVAILABLE, NULL);
+}
+
+static bool redis_is_primed(Arena *scratch, const Settings *settings)
 {
     (void)settings;
-    return network_accepts(REDIS_SOCKET);
+    return with_store(scratch, prime_redis) == NULL;
+}
+
+static bool shop_is_ready(Arena *scratch, const Settings *settings)
+{
+    (void)scratch;
+    return network_shop_is_ready(settings);
 }
 
 static const char *supervise(Arena *arena, const Settings *settings, Processes processes)
 {
     Supervisor supervisor = { .first = processes.first, .end = processes.end };
-    const char *problem = supervisor_reach(&supervisor, STAGE_DATA, redis_is_up, settings);
+    const char *problem = supervisor_reach(&supervisor, STAGE_DATA, redis_is_primed, settings);
     if (!problem)
-        problem = supervisor_reach(&supervisor, STAGE_FRONT, network_shop_is_ready, settings);
+        problem = supervisor_reach(&supervisor, STAGE_FRONT, shop_is_ready, settings);
 
     if (problem) {
         problem = arena_printf(arena, "%s", problem); /* It must outlive the supervisor. */

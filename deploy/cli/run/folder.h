@@ -8,7 +8,7 @@
 /* Makes `path` and the folders above it. Each call here returns NULL, or the problem. */
 MUST_CHECK const char *folder_make(Arena *arena, const char *path);
 
-/* Makes whatever `dir` lacks, makes it the working directory, and holds it until this process ends. */
+/* Makes whatever `dir` lacks, enters it, and holds it until this process ends. */
 MUST_CHECK const char *folder_claim(Arena *arena, const char *dir);
 
 /* The process that holds the working directory, or 0. */

@@ -80,12 +80,6 @@ int network_listen(const char *path)
     return listener < 0 || listen(listener, INT_MAX) != 0 ? give_up(listener) : listener;
 }
 
-bool network_accepts(const char *path)
-{
-    const int peer = connect_to(local_address(path));
-    return peer >= 0 && close(peer) == 0;
-}
-
 /* nginx listens with SO_REUSEPORT, and would share a port with another shop without a word. */
 const char *network_check_port(Arena *arena, const Settings *settings)
 {

@@ -6,9 +6,6 @@
 /* A listening unix socket, in place of any file at `path`. -1 and errno on failure. */
 int network_listen(const char *path);
 
-/* True if something accepts connections at the unix socket `path`. */
-bool network_accepts(const char *path);
-
 /* NULL if nginx will be able to listen where the settings say, or the problem. */
 MUST_CHECK const char *network_check_port(Arena *arena, const Settings *settings);
 

@@ -82,7 +82,8 @@ static void schedule_restart(Process *process)
 
 static void note_end(Supervisor *supervisor, Process *process, int status)
 {
-    const bool obeyed = status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == process->stop_signal);
+    const bool obeyed =
+        status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == process->stop_signal);
     if (supervisor->serving && !(supervisor->stop_requested && obeyed))
         log_error("%s %d %s %d; see %s", process->role, (int)process->pid,
                   WIFSIGNALED(status) ? "was killed by signal" : "exited with status",
@@ -156,7 +157,7 @@ const char *supervisor_reach(Supervisor *supervisor, Stage stage, SupervisorGoal
         }
         if (clock_steady_ms() > deadline_ms)
             return "the shop did not become ready; its folder has the logs, in " LOGS_FOLDER "/";
-    } while (!supervisor->stop_requested && !goal(settings));
+    } while (!supervisor->stop_requested && !goal(&supervisor->scratch, settings));
     return NULL;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 /* Takes over SIGINT, SIGTERM and SIGHUP, and raises the limit on open files. Call it first. */
 void supervisor_prepare(void);
 
-typedef bool SupervisorGoal(const Settings *settings);
+typedef bool SupervisorGoal(Arena *scratch, const Settings *settings);
 
 /*
  * Starts every stage up to `stage`, and returns when `goal` holds or a stop is requested.
