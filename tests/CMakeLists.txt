@@ -25,14 +25,13 @@ foreach(program IN ITEMS seckill seckill-fcgi seckill-worker)
     endif()
 endforeach()
 
-# libFuzzer comes with clang, so `fuzzers` is built apart. A driver links the libraries whose
+# libFuzzer comes with clang, so the drivers are built apart. A driver links the libraries whose
 # headers it includes, and no others are compiled for it.
+file(GLOB drivers CONFIGURE_DEPENDS fuzz/*.c)
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
     foreach(library IN LISTS libraries)
         target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
-    add_custom_target(fuzzers)
-    file(GLOB drivers CONFIGURE_DEPENDS fuzz/*.c)
     foreach(driver IN LISTS drivers)
         get_filename_component(name "${driver}" NAME_WE)
         file(STRINGS "${driver}" needed REGEX "^#include \"[a-z_]+/")
@@ -41,6 +40,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
         target_compile_options(fuzz-${name} PRIVATE -fsanitize=fuzzer -Wno-missing-prototypes)
         target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
         target_link_libraries(fuzz-${name} PRIVATE ${needed})
-        add_dependencies(fuzzers fuzz-${name})
     endforeach()
+else()
+    # Never built: it tells clang-tidy and editors how the drivers compile.
+    add_library(fuzz-drivers OBJECT EXCLUDE_FROM_ALL ${drivers})
+    target_compile_options(fuzz-drivers PRIVATE -Wno-missing-prototypes)
+    target_link_libraries(fuzz-drivers PRIVATE ${libraries})
 endif()

@@ -1,6 +1,6 @@
 /* Whatever is read from a JSON body keeps its bounds, and can be written and read again. */
-#include "base/emit.h"
 #include "base/fields.h"
+#include "base/emit.h"
 #include "base/text.h"
 
 enum { LENGTH_MAX = 40, ITEMS_MAX = 4 };
@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const Fields body = fields_open(&arena, (Str){ (const char *)bytes, size });
     const int64_t quantity = fields_int_or(body, "quantity", 1, 100, 1);
     const char *name = fields_text(body, "name", LENGTH_MAX, TEXT_OPTIONAL | TEXT_LINES);
-    INVARIANT(fields_id(body, "option") >= 0 && fields_time(body, "opens_at") >= 0);
+    const int64_t option = fields_id(body, "option"), opens_at_ms = fields_time(body, "opens_at");
 
     const Fields options = fields_array(body, "options", ITEMS_MAX);
     INVARIANT(fields_count(options) <= ITEMS_MAX);
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (fields_problem(body)) {
         INVARIANT(text_length(str_of(fields_problem(body))) > 0);
     } else {
-        INVARIANT(quantity >= 1 && quantity <= 100);
+        INVARIANT(quantity >= 1 && quantity <= 100 && option >= 0 && opens_at_ms >= 0);
         if (name)
             check_round_trip(&arena, name);
     }

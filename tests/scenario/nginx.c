@@ -117,8 +117,9 @@ static bool flood_is_limited(Shop *shop, Request request)
 
 static Request forwarded(const char *proxy, const char *client)
 {
-    return (
-        Request){ .path = "/", .from = proxy, .headers = { text("X-Forwarded-For: %s", client) } };
+    return (Request){ .path = "/api/time",
+                      .from = proxy,
+                      .headers = { text("X-Forwarded-For: %s", client) } };
 }
 
 Scenario(nginx, limits_each_address_and_believes_only_trusted_proxies)

@@ -13,8 +13,8 @@
  *         ASSERT_AUDIT(shop);
  *     }
  *
- * Nothing needs freeing or stopping. At the end every shop is stopped, and the scenario fails if one
- * of its processes crashed, leaked or upset a sanitizer. A scenario that fails prints the logs.
+ * Nothing needs freeing or stopping. At the end every shop is stopped, and the scenario fails if
+ * one of its processes crashed, leaked or upset a sanitizer. A scenario that fails prints the logs.
  */
 #pragma once
 

@@ -92,8 +92,8 @@ Response api_send(Shop *shop, Request request)
 static Response send_as(Shop *shop, const char *method, Person caller, const char *path,
                         const char *body)
 {
-    return api_send(shop,
-                    (Request){ .method = method, .path = path, .token = caller.token, .body = body });
+    return api_send(
+        shop, (Request){ .method = method, .path = path, .token = caller.token, .body = body });
 }
 
 Response api_get(Shop *shop, Person caller, const char *path)

@@ -14,8 +14,8 @@ typedef struct {
     const char *path;   /* With its query, sent exactly as it is. */
     const char *token;
     const char *body;
-    size_t body_size; /* Only for a body that holds NUL. */
-    const char *key;  /* The Idempotency-Key. */
+    size_t body_size;                         /* Only for a body that holds NUL. */
+    const char *key;                          /* The Idempotency-Key. */
     const char *headers[REQUEST_HEADERS_MAX]; /* "Name: value" */
     const char *from;                         /* Another loopback address, like 127.0.0.2. */
 } Request;

@@ -8,21 +8,23 @@
 
 enum { SCENARIO_TIMEOUT_S = 180, WAIT_MS = 20000 };
 
-#define Scenario(suite, name)                                                      \
-    static void story_##suite##_##name(void);                                      \
-    Test(suite, name, .timeout = SCENARIO_TIMEOUT_S, .fini = scenario_clean_up)    \
-    {                                                                              \
-        story_##suite##_##name();                                                  \
-        scenario_finish();                                                         \
-    }                                                                              \
+#define Scenario(suite, name)                                                   \
+    static void story_##suite##_##name(void);                                   \
+    Test(suite, name, .timeout = SCENARIO_TIMEOUT_S, .fini = scenario_clean_up) \
+    {                                                                           \
+        story_##suite##_##name();                                               \
+        scenario_finish();                                                      \
+    }                                                                           \
     static void story_##suite##_##name(void)
 
 /* Tries `condition` again and again, and fails the scenario if it does not hold in time. */
-#define WAIT_WITHIN(duration_ms, condition)                                                        \
-    do {                                                                                           \
-        const int64_t wait_began_ms = clock_steady_ms();                                           \
-        for (int64_t tried_ms = wait_began_ms; !(condition); tried_ms = scenario_pause(wait_began_ms)) \
-            cr_assert(tried_ms - wait_began_ms < (duration_ms), "waited in vain for: %s", #condition); \
+#define WAIT_WITHIN(duration_ms, condition)                                               \
+    do {                                                                                  \
+        const int64_t wait_began_ms = clock_steady_ms();                                  \
+        for (int64_t tried_ms = wait_began_ms; !(condition);                              \
+             tried_ms = scenario_pause(wait_began_ms))                                    \
+            cr_assert(tried_ms - wait_began_ms < (duration_ms), "waited in vain for: %s", \
+                      #condition);                                                        \
     } while (0)
 
 #define WAIT_UNTIL(condition) WAIT_WITHIN(WAIT_MS, condition)

@@ -33,7 +33,8 @@ static void show_tail(const char *title, Str log)
 {
     if (log.len)
         fprintf(stderr, "---- %s::%s, %s ----\n%s\n", criterion_current_suite->name,
-                criterion_current_test->name, title, log.ptr + log.len - MIN(log.len, LOG_TAIL_SIZE));
+                criterion_current_test->name, title,
+                log.ptr + log.len - MIN(log.len, LOG_TAIL_SIZE));
 }
 
 static void show_logs_after_failure(void *subject)
