@@ -79,7 +79,7 @@ static void add_instant(Buffer *headers, int64_t instant_ms)
 void limits_add_headers(Buffer *headers, const Check *checks, const Verdict *verdict)
 {
     const Rule *rule = checks[verdict->check].rule;
-    if (rule->limiter->hides_headers)
+    if (rule->limiter->hides_headers || rule->limiter->hides_allowance)
         return;
     buffer_add(headers, STR("X-Rate-Limit-Limit: "));
     buffer_add_text(headers, rule->period);

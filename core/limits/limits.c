@@ -43,8 +43,12 @@ const char *limits_parse(Limits **limits, Arena *arena, Str content, const Setti
     return problem;
 }
 
-static void scale_address_limits(Limits *limits, int64_t requests_per_second)
+static void adapt_defaults(Limits *limits, int64_t requests_per_second)
 {
+    /* The three headers would cost a rush about 4% of its buys. */
+    for (size_t kind = 0; kind < LIMITER_COUNT; kind++)
+        limits->limiters[kind].hides_allowance = true;
+
     const Rules rules = limits->limiters[BY_ADDRESS].general;
     for (Rule *rule = rules.items; rule < rules.items + rules.count; rule++)
         rule->limit = ceil(rule->limit * (double)requests_per_second / USUAL_REQUESTS_PER_SECOND);
@@ -59,7 +63,7 @@ const char *limits_open(Limits **limits, Arena *arena, const Settings *settings,
     if (!problem)
         problem = limits_parse(limits, arena, content, settings, secret);
     if (!problem && !*path)
-        scale_address_limits(*limits, settings->nginx_requests_per_second);
+        adapt_defaults(*limits, settings->nginx_requests_per_second);
     return problem;
 }
 

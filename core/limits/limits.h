@@ -21,6 +21,7 @@ typedef struct {
 /* One counter to raise and test. */
 typedef struct {
     uint64_t counter; /* A keyed hash of the identity, the period and, where it counts, the path. */
+    uint64_t owner;   /* The same without the period: checks that share it can be kept together. */
     int64_t period_ms;
     int64_t limit; /* A count above it is refused. */
     bool monitors; /* Counts, but never refuses. */
@@ -32,6 +33,8 @@ typedef struct {
     bool refused;
     size_t check; /* Its position. */
     int64_t count, ends_at_ms, now_ms;
+    uint32_t
+        noticed; /* A bit for each monitoring check that this request was the first to exceed. */
 } Verdict;
 
 /* How to refuse. */

@@ -41,6 +41,7 @@ typedef struct {
 /* Each Buffer is an array of the type that is named beside it. */
 struct Limiter {
     bool by_address, by_endpoint, uses_regex, stacks, hides_headers;
+    bool hides_allowance; /* No X-Rate-Limit headers, but Retry-After. */
     const char *counter_prefix, *message;
     QuotaResponse response;
     Rules general;

@@ -127,6 +127,7 @@ static size_t select_for(const Limits *limits, const Limiter *limiter, const Ide
     for (size_t i = 0; i < choice.count; i++) {
         const Rule *rule = choice.rules[limiter->stacks ? choice.count - 1 - i : i];
         checks[i] = (Check){ .counter = caller_hash + rule->seed,
+                             .owner = caller_hash,
                              .period_ms = rule->period_ms,
                              .limit = rule->limit > 0 ? (int64_t)rule->limit : 0,
                              .monitors = rule->monitors,

@@ -11,23 +11,60 @@ void counters_pack_check(Buffer *buffer, const Check *check)
     pack_int(buffer, check->monitors, 1);
 }
 
-/* Each check has a key of its own, which may be on any shard, so each is a call of its own. */
+void counters_add_keys(Call *call, int64_t sale_id)
+{
+    call_key(call, "counters", sale_id);
+    call_key(call, "older-counters", sale_id);
+}
+
+static Call call_without_keys(Arena *arena, int tag, const Check *checks, size_t count)
+{
+    Buffer packed = { .arena = arena };
+    for (size_t i = 0; i < count; i++)
+        counters_pack_check(&packed, &checks[i]);
+    Call call = call_of(arena, "count", tag);
+    call_add(&call, buffer_str(&packed));
+    return call;
+}
+
+Call counters_call(Arena *arena, int64_t sale_id, const Check *checks, size_t count)
+{
+    Call call =
+        call_without_keys(arena, id_tag_of_product(id_product_of_sale(sale_id)), checks, count);
+    counters_add_keys(&call, sale_id);
+    return call;
+}
+
+Verdict counters_verdict(const Call *call)
+{
+    return (Verdict){ .refused = reply_item(call->reply, 0).integer,
+                      .check = (size_t)reply_item(call->reply, 1).integer,
+                      .count = reply_item(call->reply, 2).integer,
+                      .ends_at_ms = reply_item(call->reply, 3).integer,
+                      .now_ms = reply_item(call->reply, 4).integer,
+                      .noticed = (uint32_t)reply_item(call->reply, 5).integer };
+}
+
+/* The client's counters and the address's may be on different shards, so each is a call. */
 Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *verdict)
 {
     *verdict = (Verdict){ 0 };
-    for (size_t i = 0; i < count && !verdict->refused; i++) {
-        Buffer packed = { .arena = store->arena };
-        counters_pack_check(&packed, &checks[i]);
-        Call call = call_of(store->arena, "count", (int)(checks[i].counter % TAG_COUNT));
-        call_key(&call, "counter", (int64_t)checks[i].counter);
-        call_add(&call, buffer_str(&packed));
+    for (size_t first = 0, end = 0; first < count && !verdict->refused; first = end) {
+        const uint64_t owner = checks[first].owner;
+        while (end < count && checks[end].owner == owner)
+            end++;
+        Call call =
+            call_without_keys(store->arena, (int)(owner % TAG_COUNT), checks + first, end - first);
+        call_key(&call, "caller", (int64_t)owner);
         TRY(redis_run(store->redis, &call, 1));
 
-        const bool refused = reply_item(call.reply, 0).integer;
-        if (refused || i == 0 || checks[i].period_ms > checks[verdict->check].period_ms)
-            *verdict =
-                (Verdict){ refused, i, reply_item(call.reply, 1).integer,
-                           reply_item(call.reply, 2).integer, reply_item(call.reply, 3).integer };
+        Verdict part = counters_verdict(&call);
+        part.check += first;
+        const uint32_t noticed = verdict->noticed | part.noticed << first;
+        if (part.refused || first == 0 ||
+            checks[part.check].period_ms > checks[verdict->check].period_ms)
+            *verdict = part;
+        verdict->noticed = noticed;
     }
     return OK;
 }

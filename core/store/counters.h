@@ -6,5 +6,12 @@
 
 void counters_pack_check(Buffer *buffer, const Check *check);
 
-/* Counts a request that belongs to no sale's batch. */
+/* Adds the two keys of a sale's counters to a call that has the sale's tag. */
+void counters_add_keys(Call *call, int64_t sale_id);
+
+/* For the rush pool, outside a batch. Routes without a sale share the counters of sale 0. */
+Call counters_call(Arena *arena, int64_t sale_id, const Check *checks, size_t count);
+Verdict counters_verdict(const Call *call);
+
+/* For the other pools. */
 MUST_CHECK Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *verdict);
