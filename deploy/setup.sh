@@ -11,12 +11,15 @@ install_without_services() (
     printf '#!/bin/sh\nexit 101\n' >"$policy"
     chmod 755 "$policy"
   fi
+  absent=()
+  for service in nginx redis-server postgresql; do
+    [[ -e /etc/init.d/$service ]] || absent+=("$service")
+  done
+
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
-  for package in "$@"; do
-    if [[ $package =~ ^(nginx|redis-server|postgresql)$ ]]; then
-      update-rc.d "$package" disable
-    fi
+  for service in "${absent[@]}"; do
+    [[ ! -e /etc/init.d/$service ]] || update-rc.d "$service" disable
   done
 )
 
