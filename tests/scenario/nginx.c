@@ -49,7 +49,7 @@ Scenario(nginx, answers_its_own_refusals_as_problems)
     ASSERT_PROBLEM(api_get(shop, ANYONE, text("/%s", repeated("a", 9000))), 400, "bad_input");
     ASSERT_PROBLEM(api_get(shop, (Person){ .token = repeated("a", 9000) }, "/api/me"), 400,
                    "bad_input");
-    ASSERT_PROBLEM(api_post(shop, ANYONE, "/", "{}"), 405, "method_not_allowed");
+    ASSERT_PROBLEM(api_post(shop, ANYONE, "/lib/chart.js", "{}"), 405, "method_not_allowed");
 
     const int peer = api_connect(shop, STR("nonsense here\r\n\r\n"));
     char reply[1024] = "";
@@ -73,6 +73,19 @@ Scenario(nginx, a_rush_needs_no_other_pool_and_outlives_one_of_its_own_backends)
     cr_assert_eq(count_status(buy_at_once(shop, sale, 200), 202), 200);
     cr_assert_eq(listing_available(shop, sale), 0);
     assert_header(ASSERT_OK(api_get(shop, ANYONE, "/api/time")), "Cache-Control", "no-store");
+}
+
+Scenario(nginx, a_buy_pays_for_no_log_line_and_no_page_headers)
+{
+    Shop *shop = shop_start((ShopOptions){ 0 });
+    const Listing sale = shop_open_sale(shop, "'price':100,'stock':1");
+    const Response claim = ASSERT_STATUS(buy(shop, shop_buyer(shop), sale), 202);
+    cr_assert_null(response_header(claim, "Content-Security-Policy"));
+    ASSERT_OK(api_get(shop, ANYONE, sale.path));
+
+    shop_stop(shop);
+    ASSERT_CONTAINS(shop_log(shop, "access"), "/api/products");
+    cr_assert_null(strstr(shop_log(shop, "access"), sale.path));
 }
 
 Scenario(nginx, caches_what_is_the_same_for_everybody_and_nothing_of_a_callers)

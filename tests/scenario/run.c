@@ -92,18 +92,21 @@ static const char *demo_token(Shop *shop, const char *name)
     return response_text(ASSERT_OK(api_post(shop, ANYONE, "/api/sessions", body)), "token");
 }
 
+/* Lays the programs and pages out as an installation, which anybody may use. Returns its bin/. */
+static const char *install_copy(void)
+{
+    const char *script = "mkdir -p bin share/seckill && cp \"$1\"/seckill* bin &&"
+                         " cp -RL \"$1\"/../share/seckill/html share/seckill && chmod -R a+rwX .";
+    const Outcome copied =
+        program_run((Launch){ .arguments = ARGUMENTS("sh", "-c", script, "sh", program_path("")) });
+    cr_assert_eq(copied.status, 0, "%s", copied.err);
+    return text("%s/bin", scenario_folder());
+}
+
 /* The other scenarios run as whoever runs the tests, which in CI is root. */
 Scenario(run, a_copy_of_the_programs_gives_an_ordinary_user_a_demo_once)
 {
-    const char *home = scenario_folder();
-    const char *install = "mkdir -p bin share/seckill && cp \"$1\"/seckill* bin &&"
-                          " cp -RL \"$1\"/../share/seckill/html share/seckill && chmod -R a+rwX .";
-    cr_assert_eq(program_run((Launch){ .arguments = ARGUMENTS("sh", "-c", install, "install",
-                                                              program_path("")) })
-                     .status,
-                 0);
-    Shop *shop =
-        shop_start((ShopOptions){ .demo = true, .bin = text("%s/bin", home), .user = NOBODY });
+    Shop *shop = shop_start((ShopOptions){ .demo = true, .bin = install_copy(), .user = NOBODY });
     struct stat secret;
     cr_assert(stat(shop_path(shop, "secret.key"), &secret) == 0 && secret.st_uid != 0);
 
@@ -222,4 +225,40 @@ Scenario(run, kill_9_of_the_supervisor_leaves_no_orphan)
     assert_one_line(shop_command(shop, NULL, "status"), 1, "not running");
     shop_run(shop);
     assert_sells(shop);
+}
+
+Scenario(run, a_program_that_cannot_start_gets_one_line_with_its_last_words)
+{
+    Shop *shop = shop_new((ShopOptions){ .bin = install_copy() });
+    chmod(scenario_file("bin/seckill-worker", "#!/bin/sh\necho out of luck\nexit 1\n"), 0755);
+    assert_one_line(shop_run_refused(shop), 1, "worker cannot start: out of luck");
+}
+
+Scenario(run, a_backend_in_a_crash_loop_is_left_out_and_then_taken_back)
+{
+    enum { DEATHS = 8, BUYERS = 100 };
+    Shop *shop = shop_start((ShopOptions){ 0 });
+    const Listing sale = shop_open_sale(shop, "'price':100,'stock':1000");
+    for (int i = 1; i < DEATHS; i++)
+        shop_kill(shop, "rush");
+    kill(shop_pids(shop, "rush").items[0], SIGKILL);
+
+    WAIT_UNTIL(shop_pids(shop, "rush").count == 1);
+    cr_assert_eq(count_status(buy_at_once(shop, sale, BUYERS), 202), BUYERS);
+    WAIT_UNTIL(shop_pids(shop, "rush").count == 2);
+    cr_assert_eq(unlink(shop_path(shop, "run/rush-2.sock")), 0);
+    cr_assert_eq(count_status(buy_at_once(shop, sale, BUYERS), 202), BUYERS);
+}
+
+Scenario(run, a_large_log_is_moved_aside)
+{
+    Shop *shop = shop_start((ShopOptions){ 0 });
+    shop_stop(shop);
+    const char *lines = repeated("sixteen letters\n", 600000);
+    scenario_file(text("shop-%d/log/auth.log", shop->port), lines);
+
+    shop_run(shop);
+    WAIT_UNTIL(access(shop_path(shop, "log/auth.log.1"), F_OK) == 0);
+    cr_assert(str_starts_with(str_of(file_text(shop_path(shop, "log/auth.log.1"))), str_of(lines)));
+    cr_assert_null(strstr(shop_log(shop, "auth"), "sixteen"));
 }
