@@ -2,24 +2,28 @@
 
 #include "server.h"
 #include "store/accounts.h"
+#include "store/api_keys.h"
 
 #include <strings.h>
+
+Str access_cookie(const Request *request, const char *name)
+{
+    for (Str cookies = str_of(request_param(request, "HTTP_COOKIE")); cookies.len;) {
+        Str value = str_cut(&cookies, ';');
+        if (str_starts_with(value, STR(" ")))
+            str_cut(&value, ' ');
+        if (str_is(str_cut(&value, '='), name))
+            return value;
+    }
+    return STR("");
+}
 
 Str access_presented_token(const Request *request, bool *in_cookie)
 {
     static const char scheme[] = "Bearer ";
     const char *header = request_param(request, "HTTP_AUTHORIZATION");
     *in_cookie = !header || strncasecmp(header, scheme, sizeof scheme - 1) != 0;
-    if (!*in_cookie)
-        return str_of(header + sizeof scheme - 1);
-
-    for (Str cookies = str_of(request_param(request, "HTTP_COOKIE")); cookies.len;) {
-        Str value = str_cut(&cookies, ';');
-        const Str name = str_cut(&value, '=');
-        if (str_equal(name, STR(SESSION_COOKIE)) || str_equal(name, STR(" " SESSION_COOKIE)))
-            return value;
-    }
-    return STR("");
+    return *in_cookie ? access_cookie(request, SESSION_COOKIE) : str_of(header + sizeof scheme - 1);
 }
 
 bool access_is_same_origin(const Request *request)
@@ -68,11 +72,29 @@ Error access_identify(Request *request)
     return error;
 }
 
+Error access_confirm(Request *request)
+{
+    return check_not_revoked(request, &request->token);
+}
+
+static Error check_api_key(Request *request)
+{
+    if (request->account.id)
+        return fail(ERR_FORBIDDEN, "this takes an API key, not an account's token");
+    bool in_cookie;
+    const Str presented = access_presented_token(request, &in_cookie);
+    if (in_cookie || !api_key_is_in_force(request->store, presented))
+        return fail(ERR_UNAUTHENTICATED, "the bearer token must be an API key that is in force");
+    return OK;
+}
+
 Error access_check(Request *request, Error identified)
 {
     const Access access = request->route->access;
     if (access == ANYONE)
         return OK;
+    if (access == API_KEY)
+        return check_api_key(request);
     TRY(identified);
 
     const Role role = request->account.role;
@@ -80,7 +102,7 @@ Error access_check(Request *request, Error identified)
         return fail(ERR_FORBIDDEN, "only a buyer's account may do that");
     if (access == MERCHANT && role != ROLE_MERCHANT && role != ROLE_ADMIN)
         return fail(ERR_FORBIDDEN, "only a merchant may do that");
-    if ((access == ADMIN && role != ROLE_ADMIN) || access == API_KEY)
+    if (access == ADMIN && role != ROLE_ADMIN)
         return fail(ERR_FORBIDDEN, "only an admin may do that");
     return OK;
 }

@@ -10,6 +10,12 @@ Error access_identify(Request *request);
 
 MUST_CHECK Error access_check(Request *request, Error identified);
 
+/* Inside a transaction: fails if the caller's session has ended since the request was let in. */
+MUST_CHECK Error access_confirm(Request *request);
+
+/* Empty if there is no such cookie. */
+Str access_cookie(const Request *request, const char *name);
+
 /* The token as it was presented, in the header or else the cookie. Empty if there is none. */
 Str access_presented_token(const Request *request, bool *in_cookie);
 

@@ -16,11 +16,16 @@ Role role_parse(const char *name)
     return role;
 }
 
+const char *account_name_key(Arena *arena, const char *name)
+{
+    return text_length(str_of(name)) < 0 ? "" : text_trim(arena, text_fold(arena, name));
+}
+
 Error account_check_name(Arena *arena, const char *name)
 {
     const int64_t length = text_length(str_of(name));
     if (length < 1 || length > NAME_LENGTH_MAX || text_has_controls(name, false) ||
-        !*text_trim(arena, text_fold(arena, name)))
+        !*account_name_key(arena, name))
         return failf(arena, ERR_BAD_INPUT, "name must be 1 to %d visible characters",
                      NAME_LENGTH_MAX);
     return OK;

@@ -4,7 +4,12 @@
 
 #include <stdint.h>
 
-enum { NAME_LENGTH_MAX = 64, PASSWORD_SIZE_MIN = 8, PASSWORD_SIZE_MAX = 256 };
+enum {
+    NAME_LENGTH_MAX = 64,
+    SUBJECT_LENGTH_MAX = 200,
+    PASSWORD_SIZE_MIN = 8,
+    PASSWORD_SIZE_MAX = 256
+};
 
 typedef enum { ROLE_BUYER, ROLE_MERCHANT, ROLE_ADMIN, ROLE_COUNT } Role;
 
@@ -15,6 +20,7 @@ typedef struct {
     const char *name;
     const char *password_hash; /* NULL for an account that has no password. */
     const char *subject;       /* Its id on the site that it came from, or NULL. */
+    bool signs_in_by_name;     /* False for external, load-test and anonymised accounts. */
     Role role;
     bool banned;
     int64_t balance_minor;
@@ -24,6 +30,9 @@ typedef struct {
 
 /* ROLE_COUNT for a name that is no role. */
 Role role_parse(const char *name);
+
+/* The form in which names that differ only in case or Unicode form are equal. "" unless UTF-8. */
+const char *account_name_key(Arena *arena, const char *name);
 
 MUST_CHECK Error account_check_name(Arena *arena, const char *name);
 

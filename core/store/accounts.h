@@ -16,5 +16,14 @@ MUST_CHECK Error account_load(Store *store, int64_t id, Account *account);
 /* In any letter case and Unicode form. */
 MUST_CHECK Error account_load_by_name(Store *store, const char *name, Account *account);
 
+/* Finds or creates the buyer who is another site's user. Makes its own transaction. */
+MUST_CHECK Error account_of_subject(Store *store, const char *subject, Account *account);
+
+/* Stores the password hash, the role and the ban, and ends all of the account's sessions. */
+void account_save(Store *store, Account *account);
+
+/* Erases all that tells who the person is, and ends their sessions. Orders and money stay. */
+void account_anonymise(Store *store, Account *account);
+
 /* A new token, which lasts `shop.session_s`. */
 const char *account_token(Store *store, const Account *account);
