@@ -36,5 +36,61 @@
     X(INT, shop, session_s, "2592000", 1, 31622400, \
       "How long a sign-in lasts.") \
     X(INT, shop, receipt_after_s, "1209600", 1, 31622400, \
-      "How long after shipping an order counts as received by itself.")
+      "How long after shipping an order counts as received by itself.") \
+    X(TEXT, stripe, secret_key, "", 0, 0, \
+      "The API key, sk_... or rk_... With webhook_secret, it turns Stripe on.") \
+    X(TEXT, stripe, webhook_secret, "", 0, 0, \
+      "The signing secret, whsec_..., of the endpoint /api/payments/stripe/notifications.") \
+    X(TEXT, stripe, base_url, "https://api.stripe.com", 0, 0, \
+      "Where Stripe's API is.") \
+    X(INT, stripe, calls_per_second, "25", 1, 10000, \
+      "The pace of calls to Stripe.") \
+    X(TEXT, wechat, app_id, "", 0, 0, \
+      "The official account's AppID, bound to the merchant.") \
+    X(TEXT, wechat, app_secret, "", 0, 0, \
+      "The official account's AppSecret. Without it, buyers cannot pay inside WeChat.") \
+    X(TEXT, wechat, merchant_id, "", 0, 0, \
+      "The merchant number, mchid. It turns WeChat Pay on.") \
+    X(TEXT, wechat, certificate_serial, "", 0, 0, \
+      "The serial number of the merchant's API certificate.") \
+    X(PATH, wechat, private_key, "", 0, 0, \
+      "The merchant's private key, apiclient_key.pem.") \
+    X(TEXT, wechat, public_key_id, "", 0, 0, \
+      "The id of WeChat Pay's public key, PUB_KEY_ID_...") \
+    X(PATH, wechat, public_key, "", 0, 0, \
+      "WeChat Pay's public key, pub_key.pem.") \
+    X(TEXT, wechat, api_v3_key, "", 0, 0, \
+      "The APIv3 key, of 32 characters.") \
+    X(BOOL, wechat, h5, "true", 0, 0, \
+      "Whether the merchant has H5 payment. Without it, phone browsers get a QR code.") \
+    X(PATH, wechat, verify_file, "", 0, 0, \
+      "The official account's MP_verify_....txt, to be served at the site's root.") \
+    X(TEXT, wechat, base_url, "https://api.mch.weixin.qq.com", 0, 0, \
+      "Where WeChat Pay's API is.") \
+    X(TEXT, wechat, authorize_base_url, "https://open.weixin.qq.com", 0, 0, \
+      "Where buyers are sent for the silent sign-in.") \
+    X(TEXT, wechat, token_base_url, "https://api.weixin.qq.com", 0, 0, \
+      "Where a sign-in's code is exchanged.") \
+    X(INT, wechat, calls_per_second, "100", 1, 10000, \
+      "The pace of calls to WeChat.") \
+    X(INT, payments, grace_s, "30", 1, 3600, \
+      "How long past its deadline an order keeps its units while the provider does not answer.") \
+    X(TEXT, mail, smtp_url, "", 0, 0, \
+      "The mail server, smtps://host:465 or smtp://host:587, always with TLS. It turns mail on.") \
+    X(TEXT, mail, user, "", 0, 0, \
+      "The name with which to sign in to the mail server.") \
+    X(TEXT, mail, password, "", 0, 0, \
+      "The password for the mail server.") \
+    X(TEXT, mail, from, "", 0, 0, \
+      "The sender's address.") \
+    X(PATH, mail, ca_file, "", 0, 0, \
+      "Certificates to trust for the mail server, in place of the system's.") \
+    X(INT, mail, per_second, "10", 1, 10000, \
+      "The most mails to send in a second.") \
+    X(TEXT, webhook, url, "", 0, 0, \
+      "Where order events are posted. It turns the webhook on.") \
+    X(TEXT, webhook, secret, "", 0, 0, \
+      "The key that signs events: whsec_ and then base64.") \
+    X(INT, webhook, per_second, "100", 1, 10000, \
+      "The most events to post in a second.")
 // clang-format on

@@ -1,6 +1,7 @@
 #include "store/orders.h"
 
 #include "base/clock.h"
+#include "store/announce.h"
 #include "store/claims.h"
 #include "store/effects.h"
 #include "store/sales.h"
@@ -121,6 +122,7 @@ void order_record(Store *store, const Order *order, const char *event, const cha
              " VALUES ($1, $2, $3, $4, $5)",
              sql_int(order->ref), sql_int(store->now_ms), sql_text(event), sql_text(note),
              sql_maybe(amount_minor));
+    announce_order(store, order, event, amount_minor);
 }
 
 Rows order_history(Store *store, const Order *order)

@@ -31,7 +31,7 @@ MUST_CHECK Error order_apply(Store *store, Order *order, OrderEvent event, const
 /* Whether order_apply would succeed. */
 MUST_CHECK Error order_check(Store *store, const Order *order, OrderEvent event);
 
-/* Adds a line to the order's history. */
+/* Adds a line to the order's history, and announces it. `order` is as the happening left it. */
 void order_record(Store *store, const Order *order, const char *event, const char *note,
                   int64_t amount_minor);
 

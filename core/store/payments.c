@@ -64,8 +64,9 @@ Error payment_refund(Store *store, Order *order, int64_t amount_minor, bool rest
     if (amount_minor && amount_minor < left_minor) {
         if (restock)
             return fail(ERR_BAD_INPUT, "restock needs a refund of all that is left");
+        TRY(give_back(store, order, amount_minor));
         order_record(store, order, "partial_refund", NULL, amount_minor);
-        return give_back(store, order, amount_minor);
+        return OK;
     }
     restock |= !order_was_shipped(order) && !order->uses_codes;
     TRY(order_apply(store, order, restock ? EVENT_REFUND_AND_RESTOCK : EVENT_REFUND, NULL));

@@ -1,0 +1,182 @@
+#include "outbox/sender.h"
+
+#include "base/clock.h"
+#include "base/fault.h"
+#include "channels.h"
+#include "outbox/channel.h"
+#include "outbox/courier.h"
+
+enum {
+    AHEAD_MS = 250, /* A courier has calls in hand for this long, and so never runs dry. */
+    /* The more calls are under way, the more share a commit. A lone one is concluded promptly. */
+    REST_A_CALL_MS = 2,
+    REST_MIN_MS = 10,
+    REST_MAX_MS = 100,
+};
+
+_Static_assert(COURIER_WAIT_MAX_MS + DELIVERY_TIMEOUT_MS < OUTBOX_CLAIM_MS, "claims must last");
+
+#define AS_DECLARATION(name) extern const Channel name##_channel;
+CHANNEL_LIST(AS_DECLARATION)
+#define AS_POINTER(name) &name##_channel,
+static const Channel *const channels[] = { CHANNEL_LIST(AS_POINTER) NULL };
+
+/* A channel that is set up. */
+typedef struct {
+    const Channel *channel;
+    Courier *courier;
+    int64_t in_hand, in_hand_max;
+    Delivery *ended;    /* Kept until their verdicts are committed. */
+    Delivery *prepared; /* Sent once their claims are committed. */
+} Lane;
+
+struct Sender {
+    Store *store;
+    const char *worker;
+    bool released; /* Whether the claims that a predecessor of this name left are given back. */
+    bool claimed;  /* In this turn. */
+    Lane lanes[COUNT_OF(channels)];
+};
+
+Sender *sender_open(Store *store, const char *worker)
+{
+    INVARIANT(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
+    Sender *sender = ARENA_NEW(&store->lasting, Sender, 1);
+    *sender = (Sender){ store, worker };
+    Lane *lane = sender->lanes;
+    for (const Channel *const *channel = channels; *channel; channel++) {
+        const int64_t pace = (*channel)->calls_per_second(&store->settings);
+        if (pace)
+            *lane++ = (Lane){ *channel, courier_open(pace, (*channel)->calls_at_once),
+                              .in_hand_max = (*channel)->calls_at_once + pace * AHEAD_MS / 1000 };
+    }
+    return sender;
+}
+
+static void push(Delivery **stack, Delivery *delivery)
+{
+    delivery->next = *stack;
+    *stack = delivery;
+}
+
+static Delivery *pop(Delivery **stack)
+{
+    Delivery *top = *stack;
+    *stack = top->next;
+    return top;
+}
+
+static void close_all(Delivery **stack)
+{
+    while (*stack)
+        delivery_close(pop(stack));
+}
+
+void sender_close(Sender *sender)
+{
+    for (Lane *lane = sender->lanes; lane->channel; lane++) {
+        courier_close(lane->courier);
+        close_all(&lane->ended);
+    }
+    curl_global_cleanup();
+}
+
+static const OutboxKind *find_kind(const Channel *channel, const char *name)
+{
+    const OutboxKind *kind = channel->kinds;
+    while (kind->name && strcmp(kind->name, name) != 0)
+        kind++;
+    return kind->name ? kind : NULL;
+}
+
+static void conclude(Sender *sender, const Channel *channel, Delivery *delivery)
+{
+    Store *store = sender->store;
+    const OutboxRow *row = &delivery->row;
+    if (!delivery->started)
+        outbox_release(store, sender->worker, row->id);
+    else if (outbox_is_held(store, row->id, sender->worker))
+        outbox_settle(store, row, find_kind(channel, row->kind)->conclude(store, delivery),
+                      channel->patience_ms);
+}
+
+static void claim(Sender *sender, Lane *lane)
+{
+    Store *store = sender->store;
+    const Channel *channel = lane->channel;
+    Buffer rows = { .arena = store->arena };
+    outbox_claim(store, channel->name, sender->worker, lane->in_hand_max - lane->in_hand, &rows);
+    sender->claimed |= rows.len > 0;
+
+    Delivery **last = &lane->prepared;
+    for (size_t i = 0; i < BUFFER_COUNT(&rows, OutboxRow); i++) {
+        Delivery *delivery = delivery_open(&BUFFER_ITEMS(&rows, OutboxRow)[i]);
+        const OutboxKind *kind = find_kind(channel, delivery->row.kind);
+        const Verdict verdict = kind ? kind->prepare(store, delivery)
+                                     : (Verdict){ VERDICT_STUCK, "This kind of call is unknown" };
+        if (verdict.kind == VERDICT_SEND) {
+            *last = delivery;
+            last = &delivery->next;
+        } else {
+            outbox_settle(store, &delivery->row, verdict, channel->patience_ms);
+            delivery_close(delivery);
+        }
+    }
+}
+
+static Error conclude_and_claim(Sender *sender)
+{
+    sender->store->now_ms = clock_now_ms();
+    if (!sender->released)
+        outbox_release(sender->store, sender->worker, 0);
+    for (Lane *lane = sender->lanes; lane->channel; lane++) {
+        for (Delivery *delivery = lane->ended; delivery; delivery = delivery->next) {
+            fault_point("after-call");
+            conclude(sender, lane->channel, delivery);
+        }
+        claim(sender, lane);
+    }
+    return OK;
+}
+
+/* True if there is anything to write. */
+static bool collect(Sender *sender)
+{
+    bool has_work = false;
+    for (Lane *lane = sender->lanes; lane->channel; lane++) {
+        for (Delivery *delivery; (delivery = courier_collect(lane->courier)); lane->in_hand--)
+            push(&lane->ended, delivery);
+        has_work = has_work || !sender->released || lane->ended ||
+                   (lane->in_hand < lane->in_hand_max &&
+                    outbox_has_work(sender->store, lane->channel->name, sender->worker));
+    }
+    return has_work;
+}
+
+static Error exchange(Sender *sender)
+{
+    const Error error = DB_WRITE(sender->store->db, conclude_and_claim(sender));
+    sender->released |= !error.code;
+    for (Lane *lane = sender->lanes; lane->channel; lane++) {
+        close_all(error.code ? &lane->prepared : &lane->ended);
+        for (; lane->prepared; lane->in_hand++)
+            courier_send(lane->courier, pop(&lane->prepared));
+    }
+    return error;
+}
+
+Error sender_turn(Sender *sender, int64_t *again_in_ms)
+{
+    sender->claimed = false;
+    if (collect(sender))
+        TRY(exchange(sender));
+
+    int64_t rest_ms = 0;
+    for (const Lane *lane = sender->lanes; lane->channel; lane++)
+        rest_ms += lane->in_hand * REST_A_CALL_MS;
+    if (rest_ms || sender->claimed)
+        *again_in_ms = rest_ms < REST_MIN_MS   ? REST_MIN_MS
+                       : rest_ms > REST_MAX_MS ? REST_MAX_MS
+                                               : rest_ms;
+    return OK;
+}
