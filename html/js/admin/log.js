@@ -1,0 +1,17 @@
+import { render } from "../lib/dom.js";
+import { dateTime } from "../lib/format.js";
+import { showList } from "../lib/list.js";
+import { t, tOr } from "../lib/text.js";
+import { openOfficePage } from "../merchant/office.js";
+
+/** @param {{at: string, actor: string, action: string, target: string, detail: string}} entry */
+function row({ at, actor, action, target, detail }) {
+  return render("log-row", {
+    action: tOr(`log.${action}`, action),
+    detail: [target, detail].filter(Boolean).join(" · "),
+    actor,
+    at: dateTime(at, { second: "2-digit" }),
+  });
+}
+
+openOfficePage(["admin"], () => showList({ path: "/api/admin/log", row, empty: t("log.empty") }));

@@ -1,0 +1,117 @@
+// Every request that the pages make.
+
+const REPLY_WAIT_MS = 10_000;
+const UPLOAD_WAIT_MS = 120_000;
+const TRIES_MAX = 5;
+const RETRY_WAIT_MS_MAX = 10_000;
+
+/** A refusal by the server or, with the code `network`, a reply that never came. */
+export class Problem extends Error {
+  /** @param {string} code */
+  constructor(code, detail = "", retryAfterMs = 0) {
+    super(detail);
+    this.code = code;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {...string} codes
+ * @returns {error is Problem}
+ */
+export function isProblem(error, ...codes) {
+  return error instanceof Problem && codes.includes(error.code);
+}
+
+/**
+ * Whether the same request may fare better later. It may also have taken effect already.
+ * @param {unknown} error
+ * @returns {error is Problem}
+ */
+export function isPassing(error) {
+  return isProblem(error, "network", "unavailable", "busy", "rate_limited");
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} request
+ * @returns {Promise<any>} JSON, or the text of any other reply
+ */
+async function exchange(path, request) {
+  const waitMs = request.body instanceof Blob ? UPLOAD_WAIT_MS : REPLY_WAIT_MS;
+  let response, text;
+  try {
+    response = await fetch(path, { ...request, signal: AbortSignal.timeout(waitMs) });
+    text = await response.text();
+  } catch {
+    throw new Problem("network");
+  }
+  const isJson = text && response.headers.get("Content-Type")?.includes("json");
+  const reply = isJson ? JSON.parse(text) : text;
+  if (response.ok) return reply;
+
+  // A proxy in front of the shop may answer with a page of its own, which has no code.
+  const retryAfterMs = 1000 * Number(response.headers.get("Retry-After")) || 0;
+  throw new Problem(reply.code ?? "unavailable", reply.detail, retryAfterMs);
+}
+
+/**
+ * Repeats a request that is harmless to repeat, for as long as it fails for a passing reason.
+ * @template T
+ * @param {() => Promise<T>} request
+ * @param {(problem: Problem) => void} [onRetry]
+ */
+export async function persist(request, onRetry) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!isPassing(error) || tries === TRIES_MAX || error.retryAfterMs > RETRY_WAIT_MS_MAX)
+        throw error;
+      onRetry?.(error);
+      // The random part keeps a crowd from coming back in step.
+      const waitMs = error.retryAfterMs + 100 * 2 ** tries * (1 + Math.random());
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+    }
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | null>} query Empty values are left out.
+ */
+export function withQuery(path, query) {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value) search.set(name, value);
+  return String(search) ? `${path}?${search}` : path;
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | null>} query
+ */
+export function get(path, query = {}) {
+  return persist(() => exchange(withQuery(path, query), {}));
+}
+
+/**
+ * One try, never repeated.
+ * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
+ * @param {string} path
+ * @param {object} [body] A Blob goes as it is, anything else as JSON.
+ * @param {Record<string, string>} headers
+ */
+export function send(method, path, body, headers = {}) {
+  if (body === undefined || body instanceof Blob) return exchange(path, { method, headers, body });
+  return exchange(path, {
+    method,
+    headers: { "Content-Type": "application/json", ...headers },
+    body: JSON.stringify(body),
+  });
+}
+
+/** The header that makes one action safe to send again. (`randomUUID` would need HTTPS.) */
+export function newIdempotencyKey() {
+  return { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+}

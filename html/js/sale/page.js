@@ -1,0 +1,68 @@
+// A product's page: `?id=` names one of its sales, and `?product=` a product that may have none.
+
+/** @import {Account, Product, Sale, SaleStatus} from "../types.js" */
+import { Problem, get, persist, send } from "../lib/api.js";
+import { setClock, tick } from "../lib/clock.js";
+import { fill } from "../lib/dom.js";
+import { follow } from "../lib/follow.js";
+import { idParameter, openPage, parameter } from "../lib/page.js";
+import { offerPurchase } from "./buy.js";
+import { showChoices } from "./choices.js";
+import { showCountdown } from "./countdown.js";
+import { showProduct, showTerms } from "./product.js";
+import { stateNow } from "./state.js";
+
+/**
+ * @param {Sale} sale
+ * @param {Promise<Account | null>} account
+ */
+async function followSale(sale, account) {
+  /** @type {SaleStatus} */
+  let status;
+  const refresh = await follow(
+    () => get(`/api/sales/${sale.id}`),
+    (/** @type {SaleStatus} */ latest) => {
+      status = latest;
+      showChoices(sale, status);
+      return status.poll_after_ms;
+    },
+  );
+  const showButton = offerPurchase(sale, account, refresh);
+
+  tick(() => {
+    const state = stateNow(status);
+    showButton(state);
+    return showCountdown(status, state);
+  });
+}
+
+/**
+ * A link can be opened within the second for which the product is cached without its new sale.
+ * @param {string} saleId
+ * @returns {Promise<Product>}
+ */
+async function loadProductOf(saleId) {
+  const { product_id } = await get(`/api/sales/${saleId}`);
+  return persist(async () => {
+    /** @type {Product} */
+    const product = await send("GET", `/api/products/${product_id}`);
+    if (!product.sales.some(({ id }) => id === saleId)) throw new Problem("unavailable");
+    return product;
+  });
+}
+
+openPage(["sale"], async (_shop, account) => {
+  const saleId = parameter("product") ? null : idParameter();
+  /** @type {[Product, void]} */
+  const [product] = await Promise.all([
+    saleId ? loadProductOf(saleId) : get(`/api/products/${idParameter("product")}`),
+    setClock(),
+  ]);
+  const sale = saleId ? product.sales.find(({ id }) => id === saleId) : product.sales[0];
+
+  showProduct(product, sale);
+  fill({ offer: Boolean(sale), "no-offer": !sale });
+  if (!sale) return;
+  showTerms(sale);
+  await followSale(sale, account);
+});
