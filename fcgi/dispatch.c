@@ -93,7 +93,8 @@ Error dispatch_handle(Request *request)
 
 void dispatch_reply(Request *request, Error error)
 {
-    if (error.code == ERR_UNAVAILABLE && request->server->pool != RUSH)
+    if (error.code == ERR_UNAVAILABLE && request->server->pool != RUSH &&
+        strcmp(request->path, "/api/ready") != 0)
         log_error("%s: %s", request->path, error.detail);
     if (error.code && request->response.head_sent) {
         connection_abort(request->connection);

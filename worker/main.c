@@ -77,7 +77,8 @@ static void run_jobs(Worker *worker)
     for (size_t i = 0; i < COUNT_OF(jobs); i++)
         turns[i].state = arena_alloc(&worker->store.lasting, jobs[i]->state_size);
 
-    Redis *listener = redis_open();
+    Redis *listener;
+    INVARIANT(!redis_open(&listener, worker->store.arena, &worker->store.settings).code);
     while (!stop_requested()) {
         for (size_t i = 0; i < COUNT_OF(jobs); i++) {
             if (clock_steady_ms() >= turns[i].due_ms)

@@ -103,8 +103,11 @@ bool clock_parse(Str text, int64_t *instant_ms)
     };
     /* timegm carries 30 February over into March; a date that it changes does not exist. */
     struct tm carried = given;
-    *instant_ms = timegm(&carried) * SECOND_MS + fraction_ms - offset_ms;
-    return carried.tm_mon == given.tm_mon && carried.tm_mday == given.tm_mday &&
-           carried.tm_hour == given.tm_hour && carried.tm_min == given.tm_min && *instant_ms > 0 &&
-           *instant_ms < YEAR_10000_MS;
+    const int64_t parsed_ms = timegm(&carried) * SECOND_MS + fraction_ms - offset_ms;
+    const bool exists = carried.tm_mon == given.tm_mon && carried.tm_mday == given.tm_mday &&
+                        carried.tm_hour == given.tm_hour && carried.tm_min == given.tm_min;
+    if (!exists || parsed_ms <= 0 || parsed_ms >= YEAR_10000_MS)
+        return false;
+    *instant_ms = parsed_ms;
+    return true;
 }

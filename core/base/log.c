@@ -8,11 +8,16 @@
 
 enum { MESSAGE_SIZE_MAX = 1024 };
 
-static const char *log_role = "seckill";
+static const char *log_role;
 
 void log_set_role(const char *role)
 {
     log_role = role;
+}
+
+bool log_has_role(void)
+{
+    return log_role != NULL;
 }
 
 void log_write(const char *level, const char *format, ...)
@@ -31,5 +36,6 @@ void log_write(const char *level, const char *format, ...)
             *at = '\'';
     }
     fprintf(stderr, "time=%s level=%s role=%s pid=%d message=\"%s\"\n",
-            clock_format(clock_now_ms()).text, level, log_role, (int)getpid(), message);
+            clock_format(clock_now_ms()).text, level, log_role ? log_role : "seckill",
+            (int)getpid(), message);
 }

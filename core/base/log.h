@@ -3,8 +3,13 @@
 
 #include "base/invariant.h"
 
+#include <stdbool.h>
+
 /* Names this process in every later line. `role` must outlive the process's logging. */
 void log_set_role(const char *role);
+
+/* False in a command, whose user reads its result and not a log. */
+bool log_has_role(void);
 
 void log_write(const char *level, const char *format, ...) PRINTF_LIKE(2);
 

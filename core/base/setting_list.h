@@ -17,6 +17,12 @@
       "Processes that serve the catalogue, orders, merchants and admins.") \
     X(INT, pools, auth, "1", 1, 64, \
       "Processes that hash passwords, at low priority.") \
+    X(TEXT, database, url, "", 0, 0, \
+      "A PostgreSQL to use in place of the SQLite file: postgresql://user:password@host/name.") \
+    X(TEXT, redis, url, "", 0, 0, \
+      "A Redis to use in place of the private one: redis://user:password@host:6379. For a Cluster, several of its nodes, separated by commas.") \
+    X(PATH, redis, ca_file, "", 0, 0, \
+      "The authority that signed the certificate of a rediss: server, if the system does not know it.") \
     X(PATH, limits, rules, "", 0, 0, \
       "A frequency-limit file that replaces the default rules.") \
     X(INT, limits, sign_up_work_bits, "0", 0, 28, \

@@ -4,5 +4,12 @@ seckill_embed(store lua_helper_files lua/lib/*.lua)
 seckill_embed(store lua_function_files lua/*.lua)
 seckill_embed(store migration_files sql/*.sql)
 seckill_embed(store audit_files sql/audit/*.sql)
-seckill_use(store hiredis sqlite3)
+seckill_use(store hiredis sqlite3 libpq libcurl)
+
+# hiredis has had TLS since 1.0, as a library of its own.
+pkg_check_modules(hiredis_ssl QUIET hiredis_ssl)
+if(hiredis_ssl_FOUND)
+    seckill_use(store hiredis_ssl)
+    target_compile_definitions(store PRIVATE SECKILL_REDIS_TLS)
+endif()
 target_link_libraries(store PUBLIC shop limits)

@@ -1,9 +1,9 @@
 #include "store/db_driver.h"
 
-#include "base/buffer.h"
-
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { STATEMENTS_MAX = 4096 };
 
 static const Value *find_cell(Row row, const char *column)
 {
@@ -58,19 +58,42 @@ const char *db_rewrite(Arena *arena, const char *sql, const char *from, const ch
     return buffer_str(&rewritten).ptr;
 }
 
-Error db_open(Db **db, Arena *arena)
+Statement *db_statement(Db *db, const char *sql)
+{
+    const Str wanted = str_of(sql);
+    Statement *statements = BUFFER_ITEMS(&db->statements, Statement);
+    for (size_t i = 0; i < BUFFER_COUNT(&db->statements, Statement); i++) {
+        if (str_equal(statements[i].sql, wanted))
+            return &statements[i];
+    }
+    INVARIANT(BUFFER_COUNT(&db->statements, Statement) < STATEMENTS_MAX);
+    Statement *added = BUFFER_PUSH(&db->statements, Statement);
+    *added = (Statement){ { arena_copy(&db->lasting, sql, wanted.len), wanted.len } };
+    return added;
+}
+
+bool db_is_url(const char *location)
+{
+    return str_starts_with(str_of(location), STR("postgres://")) ||
+           str_starts_with(str_of(location), STR("postgresql://"));
+}
+
+Error db_open(Db **db, Arena *arena, const char *location)
 {
     *db = malloc(sizeof **db);
     INVARIANT(*db != NULL);
-    **db = (Db){ .driver = &db_sqlite, .arena = arena };
+    **db = (Db){ db_is_url(location) ? &db_postgres : &db_sqlite, location, .arena = arena,
+                 .statements.arena = &(*db)->lasting };
     (*db)->driver->open(*db);
     return db_take_failure(*db, OK);
 }
 
 void db_close(Db *db)
 {
-    if (db)
-        db->driver->close(db);
+    if (!db)
+        return;
+    db->driver->close(db);
+    arena_close(&db->lasting);
     free(db);
 }
 

@@ -13,25 +13,26 @@
 typedef struct Db Db;
 
 typedef struct {
-    enum { VALUE_NULL, VALUE_INT, VALUE_TEXT } type;
+    enum { VALUE_UNTYPED, VALUE_INT, VALUE_TEXT } type;
+    bool present; /* False for NULL, which has a type too where one is known. */
     int64_t integer;
     const char *text;
 } Value;
 
 static inline Value sql_int(int64_t integer)
 {
-    return (Value){ VALUE_INT, integer, NULL };
+    return (Value){ VALUE_INT, true, integer, NULL };
 }
 
 /* These store NULL for zero and for NULL. */
 static inline Value sql_maybe(int64_t integer)
 {
-    return (Value){ integer ? VALUE_INT : VALUE_NULL, integer, NULL };
+    return (Value){ VALUE_INT, integer != 0, integer, NULL };
 }
 
 static inline Value sql_text(const char *text)
 {
-    return (Value){ text ? VALUE_TEXT : VALUE_NULL, 0, text };
+    return (Value){ VALUE_TEXT, text != NULL, 0, text };
 }
 
 /* A whole result, in the arena. Page through anything that can be large. */
@@ -59,9 +60,16 @@ static inline Row rows_first(const Rows *rows)
 int64_t row_int(Row row, const char *column);
 const char *row_text(Row row, const char *column);
 
-/* Results, and the details of errors, live in `arena`. */
-MUST_CHECK Error db_open(Db **db, Arena *arena);
+#define DATABASE_FILE "seckill.db"
+
+/*
+ * `location` is a PostgreSQL URL, or else the path of a SQLite file, and must outlive the Db.
+ * Results, and the details of errors, live in `arena`. Close it also after a failure.
+ */
+MUST_CHECK Error db_open(Db **db, Arena *arena, const char *location);
 void db_close(Db *db);
+
+bool db_is_url(const char *location);
 
 Rows db_run(Db *db, const char *sql, const Value *values, size_t count);
 
@@ -93,3 +101,9 @@ MUST_CHECK Error db_migrate(Db *db);
 
 /* Refuses any format but this program's. */
 MUST_CHECK Error db_check_format(Db *db);
+
+/*
+ * Copies every row, from one moment of `from`, in one transaction of `to`, which is migrated first
+ * and must hold no account. At least one of the two is SQLite.
+ */
+MUST_CHECK Error db_copy(Db *from, Db *to);

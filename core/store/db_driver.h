@@ -1,6 +1,7 @@
 /* What an SQL engine gives to db.c. A call that fails says so through db_fail. */
 #pragma once
 
+#include "base/buffer.h"
 #include "store/db.h"
 
 typedef enum { TRANSACTION_NONE, TRANSACTION_SNAPSHOT, TRANSACTION_WRITE } Transaction;
@@ -14,17 +15,39 @@ typedef struct {
     void (*begin)(Db *db);
     void (*end)(Db *db, bool commit);
     bool (*has_table)(Db *db, const char *name);
+    /* Some rows of a whole table, inside a transaction; none at its end. `*position` starts at 0.
+     */
+    Rows (*scan)(Db *db, const char *table, int64_t *position);
+    /* Where a table's AUTO_KEY goes on from, which may be past its rows; 0 if it has given none. */
+    void (*resume_key)(Db *db, const char *table, int64_t last);
+    int64_t (*last_key)(Db *db, const char *table);
 } DbDriver;
 
 struct Db {
     const DbDriver *driver;
+    const char *location;
     void *connection;
     Arena *arena;
     Transaction transaction;
+    Arena lasting;
+    Buffer statements;
     char failure[256]; /* Empty while all is well. */
 };
 
-extern const DbDriver db_sqlite;
+extern const DbDriver db_sqlite, db_postgres;
+
+enum { SCANNED_ROWS_MAX = 200 };
+
+/* A driver keeps one prepared statement for each text of SQL, and texts never hold a user's data.
+ */
+typedef struct {
+    Str sql;
+    void *handle;
+    const char **names;
+} Statement;
+
+/* Adds one with no handle if there is none. */
+Statement *db_statement(Db *db, const char *sql);
 
 void db_fail(Db *db, const char *cause);
 

@@ -4,33 +4,20 @@
  */
 #include "store/db_driver.h"
 
-#include "base/buffer.h"
 #include "base/clock.h"
+#include "base/file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#define DATABASE_FILE "seckill.db"
-#define LOCK_FILE "seckill.db-lock"
-
-enum { STATEMENTS_MAX = 1024, LOCK_WAIT_MS = 10000, LOCK_RETRY_US = 250 };
-
-typedef struct {
-    Str sql;
-    sqlite3_stmt *handle;
-    const char **names;
-} Statement;
+enum { LOCK_WAIT_MS = 10000, LOCK_RETRY_US = 250 };
 
 typedef struct {
     sqlite3 *handle;
     int lock;
-    Arena lasting;
-    Statement statements[STATEMENTS_MAX];
-    size_t statement_count;
 } Connection;
 
 static bool succeeded(Db *db, int result)
@@ -56,16 +43,17 @@ static void open_database(Db *db)
     INVARIANT(connection != NULL);
 
     /* Making the file first gives it, and so its journal, a private mode. */
-    const int file = open(DATABASE_FILE, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+    const int file = open(db->location, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
     if (file >= 0)
         close(file);
-    connection->lock = open(LOCK_FILE, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    const char *lock_path = arena_printf(db->arena, "%s-lock", db->location);
+    connection->lock = open(lock_path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
     if (connection->lock < 0) {
-        db_fail(db, arena_printf(db->arena, "cannot open " LOCK_FILE ": %s", strerror(errno)));
+        db_fail(db, file_problem(db->arena, "open", lock_path));
         return;
     }
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    if (!succeeded(db, sqlite3_open_v2(DATABASE_FILE, &connection->handle,
+    if (!succeeded(db, sqlite3_open_v2(db->location, &connection->handle,
                                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)))
         return;
     sqlite3_busy_timeout(connection->handle, LOCK_WAIT_MS);
@@ -77,50 +65,45 @@ static void open_database(Db *db)
 static void close_database(Db *db)
 {
     Connection *connection = db->connection;
-    for (size_t i = 0; i < connection->statement_count; i++)
-        sqlite3_finalize(connection->statements[i].handle);
+    for (size_t i = 0; i < BUFFER_COUNT(&db->statements, Statement); i++)
+        sqlite3_finalize(BUFFER_ITEMS(&db->statements, Statement)[i].handle);
     sqlite3_close(connection->handle);
     if (connection->lock >= 0)
         close(connection->lock);
-    arena_close(&connection->lasting);
     free(connection);
 }
 
-static const Statement *prepare(Db *db, Str sql)
+static const Statement *prepare(Db *db, const char *sql)
 {
-    Connection *connection = db->connection;
-    for (size_t i = 0; i < connection->statement_count; i++) {
-        if (str_equal(connection->statements[i].sql, sql))
-            return &connection->statements[i];
-    }
-    INVARIANT(connection->statement_count < STATEMENTS_MAX);
+    const Connection *connection = db->connection;
+    Statement *statement = db_statement(db, sql);
+    if (statement->handle)
+        return statement;
 
     /* SQLite numbers $n by first appearance, and ?n as written. */
     sqlite3_stmt *handle;
-    if (!succeeded(db,
-                   sqlite3_prepare_v3(connection->handle, db_rewrite(db->arena, sql.ptr, "$", "?"),
-                                      -1, SQLITE_PREPARE_PERSISTENT, &handle, NULL)))
+    if (!succeeded(db, sqlite3_prepare_v3(connection->handle, db_rewrite(db->arena, sql, "$", "?"),
+                                          -1, SQLITE_PREPARE_PERSISTENT, &handle, NULL)))
         return NULL;
-    Arena *lasting = &connection->lasting;
-    const char **names = ARENA_NEW(lasting, const char *, sqlite3_column_count(handle));
+    statement->handle = handle;
+    statement->names = ARENA_NEW(&db->lasting, const char *, sqlite3_column_count(handle));
     for (int i = 0; i < sqlite3_column_count(handle); i++)
-        names[i] = arena_printf(lasting, "%s", sqlite3_column_name(handle, i));
-
-    Statement *statement = &connection->statements[connection->statement_count++];
-    *statement = (Statement){ { arena_copy(lasting, sql.ptr, sql.len), sql.len }, handle, names };
+        statement->names[i] = arena_printf(&db->lasting, "%s", sqlite3_column_name(handle, i));
     return statement;
 }
 
-static void bind_values(sqlite3_stmt *handle, const Value *values)
+/* A statement need not use every value that it is given. */
+static void bind_values(sqlite3_stmt *handle, const Value *values, size_t count)
 {
-    const int count = sqlite3_bind_parameter_count(handle);
-    for (int i = 0; i < count; i++) {
-        if (values[i].type == VALUE_INT)
-            sqlite3_bind_int64(handle, i + 1, values[i].integer);
-        else if (values[i].type == VALUE_TEXT)
-            sqlite3_bind_text(handle, i + 1, values[i].text, -1, SQLITE_STATIC);
-        else
+    const int used = sqlite3_bind_parameter_count(handle);
+    INVARIANT((size_t)used <= count);
+    for (int i = 0; i < used && (size_t)i < count; i++) {
+        if (!values[i].present)
             sqlite3_bind_null(handle, i + 1);
+        else if (values[i].type == VALUE_INT)
+            sqlite3_bind_int64(handle, i + 1, values[i].integer);
+        else
+            sqlite3_bind_text(handle, i + 1, values[i].text, -1, SQLITE_STATIC);
     }
 }
 
@@ -128,7 +111,7 @@ static Value read_cell(Arena *arena, sqlite3_stmt *handle, int column)
 {
     const int type = sqlite3_column_type(handle, column);
     if (type == SQLITE_NULL)
-        return sql_text(NULL);
+        return (Value){ VALUE_UNTYPED };
     if (type == SQLITE_INTEGER)
         return sql_int(sqlite3_column_int64(handle, column));
     const unsigned char *text = sqlite3_column_text(handle, column);
@@ -138,13 +121,12 @@ static Value read_cell(Arena *arena, sqlite3_stmt *handle, int column)
 static Rows run(Db *db, const char *sql, const Value *values, size_t count)
 {
     const Connection *connection = db->connection;
-    const Statement *statement = prepare(db, str_of(sql));
+    const Statement *statement = prepare(db, sql);
     if (!statement)
         return (Rows){ 0 };
     sqlite3_stmt *handle = statement->handle;
     INVARIANT(db->transaction == TRANSACTION_WRITE || sqlite3_stmt_readonly(handle));
-    INVARIANT((size_t)sqlite3_bind_parameter_count(handle) <= count);
-    bind_values(handle, values);
+    bind_values(handle, values, count);
 
     Rows rows = { .column_count = (size_t)sqlite3_column_count(handle), .names = statement->names };
     Buffer cells = { .arena = db->arena };
@@ -195,6 +177,28 @@ static bool has_table(Db *db, const char *name)
     return db_query(db, "SELECT 1 FROM sqlite_master WHERE name = $1", sql_text(name)).count > 0;
 }
 
-const DbDriver db_sqlite = {
-    open_database, close_database, run, run_script, begin, end, has_table
-};
+static Rows scan(Db *db, const char *table, int64_t *position)
+{
+    const char *page =
+        arena_printf(db->arena, "FROM %s WHERE rowid > $1 ORDER BY rowid LIMIT $2", table);
+    const Value values[] = { sql_int(*position), sql_int(SCANNED_ROWS_MAX) };
+    *position = db_first_int(
+        db_run(db, arena_printf(db->arena, "SELECT MAX(at) FROM (SELECT rowid AS at %s)", page),
+               values, 2));
+    return db_run(db, arena_printf(db->arena, "SELECT * %s", page), values, 2);
+}
+
+static void resume_key(Db *db, const char *table, int64_t last)
+{
+    db_query(db, "DELETE FROM sqlite_sequence WHERE name = $1", sql_text(table));
+    db_query(db, "INSERT INTO sqlite_sequence (name, seq) VALUES ($1, $2)", sql_text(table),
+             sql_int(last));
+}
+
+static int64_t last_key(Db *db, const char *table)
+{
+    return db_query_int(db, "SELECT seq FROM sqlite_sequence WHERE name = $1", sql_text(table));
+}
+
+const DbDriver db_sqlite = { open_database, close_database, run,  run_script, begin,
+                             end,           has_table,      scan, resume_key, last_key };

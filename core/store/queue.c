@@ -10,16 +10,18 @@ Error queue_survey(Store *store, Survey *survey)
         call_key(&calls[tag], "loaded", 0);
         call_key(&calls[tag], "work", 0);
     }
-    TRY(redis_run(store->redis, calls, TAG_COUNT));
+    const Error error = redis_run(store->redis, calls, TAG_COUNT);
 
     *survey = (Survey){ .products.arena = store->arena };
     for (int tag = 0; tag < TAG_COUNT; tag++) {
+        if (calls[tag].error.code)
+            continue;
         survey->unloaded_tags |= (uint64_t)!reply_item(calls[tag].reply, 0).integer << tag;
         const Reply products = reply_item(calls[tag].reply, 1);
         for (size_t i = 0; i < products.count; i++)
             *BUFFER_PUSH(&survey->products, int64_t) = reply_int(products.items[i]);
     }
-    return OK;
+    return error;
 }
 
 static Call list_call(Store *store, const char *function, const char *worker, int64_t product_id)
@@ -41,10 +43,14 @@ Error queue_peek(Store *store, const char *worker, Range *ranges, size_t count)
         calls[i] = list_call(store, "peek", worker, ranges[i].product_id);
         call_add_int(&calls[i], ranges[i].claims_max);
     }
-    TRY(redis_run(store->redis, calls, count));
-    for (size_t i = 0; i < count; i++)
+    const Error error = redis_run(store->redis, calls, count);
+    bool any_answered = false;
+    for (size_t i = 0; i < count; i++) {
         ranges[i].entries = calls[i].reply;
-    return OK;
+        any_answered |= !calls[i].error.code;
+    }
+    /* One shard's failure must not hold up the others' products. The next survey finds its own. */
+    return any_answered ? OK : error;
 }
 
 Error queue_trim(Store *store, const char *worker, Range *ranges, size_t count)

@@ -23,6 +23,7 @@ typedef struct {
     bool has_more;
 } Range;
 
+/* Even with an error, `survey` holds what the shards that answered have said. */
 MUST_CHECK Error queue_survey(Store *store, Survey *survey);
 
 /* Fills in `entries`, for each product whose lease `worker` has or can take. */

@@ -1,36 +1,36 @@
-#include "store/redis.h"
+/* Sends each call to the server that has its tag, and repeats those that Redis did not run. */
+#include "store/redis_shards.h"
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "store/lua_library.h"
 
-#include <hiredis/hiredis.h>
-#include <poll.h>
 #include <stdlib.h>
 
-#define SOCKET_PATH "run/redis.sock"
+enum { ATTEMPTS_MAX = 25, MIGRATION_WAIT_MS = 20 };
 
-struct Redis {
-    redisContext *context; /* NULL while there is no connection. */
-    int64_t connections_made;
-    bool listening, reported_down;
-    Arena lasting;
-    LuaLibrary library;
-};
-
-Redis *redis_open(void)
+Error redis_open(Redis **redis, Arena *arena, const Settings *settings)
 {
-    Redis *redis = calloc(1, sizeof *redis);
-    INVARIANT(redis != NULL);
-    redis->library = lua_library_build(&redis->lasting);
-    return redis;
+    Redis *opened = *redis = calloc(1, sizeof *opened);
+    INVARIANT(opened != NULL);
+    opened->library = lua_library_build(&opened->lasting);
+    opened->nodes.arena = &opened->lasting;
+    TRY(redis_node_parse_urls(settings, arena, &opened->access, &opened->nodes));
+
+    RedisNode *first = *BUFFER_ITEMS(&opened->nodes, RedisNode *);
+    for (int tag = 0; tag < TAG_COUNT; tag++)
+        opened->owners[tag] = first;
+    opened->map_is_stale = first->port != 0;
+    opened->mapped_at_ms = -HOUR_MS;
+    return OK;
 }
 
 void redis_close(Redis *redis)
 {
     if (!redis)
         return;
-    redisFree(redis->context);
+    for (size_t i = 0; i < BUFFER_COUNT(&redis->nodes, RedisNode *); i++)
+        redis_node_disconnect(BUFFER_ITEMS(&redis->nodes, RedisNode *)[i]);
+    redis_node_release_access(&redis->access);
     arena_close(&redis->lasting);
     free(redis);
 }
@@ -42,163 +42,187 @@ int64_t redis_connections_made(const Redis *redis)
 
 int redis_socket(const Redis *redis)
 {
-    return redis->context->fd;
-}
-
-static void disconnect(Redis *redis)
-{
-    redisFree(redis->context);
-    redis->context = NULL;
-    redis->listening = false;
-}
-
-static Error fail_connection(Redis *redis, Call *calls, size_t count, const char *cause)
-{
-    if (!redis->reported_down)
-        log_error("Redis does not answer: %s", cause);
-    redis->reported_down = true;
-    disconnect(redis);
-
-    const Error error = fail(ERR_UNAVAILABLE, "Redis does not answer; try again");
-    for (size_t i = 0; i < count; i++)
-        calls[i].error = error;
-    return error;
-}
-
-void redis_abandon(Redis *redis, Call *calls, size_t count)
-{
-    fail_connection(redis, calls, count, "timed out");
-}
-
-static bool is_readable(const Redis *redis, int64_t timeout_ms)
-{
-    return poll(&(struct pollfd){ redis->context->fd, POLLIN, 0 }, 1, (int)timeout_ms) > 0;
-}
-
-static bool ensure_connected(Redis *redis)
-{
-    /* An idle connection that is readable was closed by a Redis that has since restarted. */
-    if (redis->context && !redis->listening && is_readable(redis, 0))
-        disconnect(redis);
-    if (redis->context)
-        return true;
-
-    const struct timeval timeout = { REDIS_TIMEOUT_MS / 1000, REDIS_TIMEOUT_MS % 1000 * 1000L };
-    redis->context = redisConnectUnixWithTimeout(SOCKET_PATH, timeout);
-    INVARIANT(redis->context != NULL);
-    redis->connections_made++;
-    return !redis->context->err && redisSetTimeout(redis->context, timeout) == REDIS_OK;
+    return redis->awaited->context->fd;
 }
 
 bool redis_connects(Redis *redis)
 {
-    if (!ensure_connected(redis))
-        disconnect(redis);
-    return redis->context != NULL;
+    for (size_t i = 0; i < BUFFER_COUNT(&redis->nodes, RedisNode *); i++) {
+        if (redis_shards_reach(redis, BUFFER_ITEMS(&redis->nodes, RedisNode *)[i]))
+            return true;
+    }
+    return false;
 }
 
-static void append_call(const Redis *redis, const Call *call)
+static void give_up(Redis *redis, Call *call)
+{
+    call->error = fail(ERR_UNAVAILABLE, "Redis does not answer; try again");
+    call->reply = (Reply){ .text = STR("") };
+    call->node = NULL;
+    redis->map_is_stale |= redis->owners[call->tag]->port != 0;
+}
+
+static void append_call(const Redis *redis, Call *call, RedisNode *node)
 {
     Arena *arena = call->keys.arena;
-    Buffer words = { .arena = arena };
+    Buffer name = { .arena = arena }, words = { .arena = arena };
+    buffer_add_text(&name, redis->library.prefix);
+    buffer_add_text(&name, call->function);
     *BUFFER_PUSH(&words, Str) = STR("FCALL");
-    *BUFFER_PUSH(&words, Str) =
-        str_of(arena_printf(arena, "%s%s", redis->library.prefix, call->function));
+    *BUFFER_PUSH(&words, Str) = buffer_str(&name);
     *BUFFER_PUSH(&words, Str) = str_from_int(arena, (int64_t)BUFFER_COUNT(&call->keys, Str));
     buffer_add(&words, buffer_str(&call->keys));
     buffer_add(&words, buffer_str(&call->arguments));
+    redis_node_append(node, arena, BUFFER_ITEMS(&words, Str), BUFFER_COUNT(&words, Str));
+    call->node = node;
+}
 
-    const size_t count = BUFFER_COUNT(&words, Str);
-    const char **starts = ARENA_NEW(arena, const char *, count);
-    size_t *lengths = ARENA_NEW(arena, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        starts[i] = BUFFER_ITEMS(&words, Str)[i].ptr;
-        lengths[i] = BUFFER_ITEMS(&words, Str)[i].len;
+/* Sends the calls that `only` picks, or all. False if no server took any. */
+static bool send_some(Redis *redis, Call *calls, size_t count, bool (*only)(const Call *))
+{
+    redis_shards_refresh(redis, calls->keys.arena);
+    uint64_t unreachable_tags = 0;
+    for (Call *call = calls; call < calls + count; call++) {
+        RedisNode *node = redis->owners[call->tag];
+        if (only && !only(call))
+            continue;
+        if (!(unreachable_tags >> call->tag & 1) &&
+            (node->has_unsent || redis_shards_reach(redis, node))) {
+            append_call(redis, call, node);
+            continue;
+        }
+        for (int tag = 0; tag < TAG_COUNT; tag++)
+            unreachable_tags |= (uint64_t)(redis->owners[tag] == node) << tag;
+        give_up(redis, call);
     }
-    INVARIANT(redisAppendCommandArgv(redis->context, (int)count, starts, lengths) == REDIS_OK);
+    redis->awaited = NULL;
+    for (Call *call = calls; call < calls + count; call++) {
+        if (call->node && !redis_node_flush(call->node))
+            give_up(redis, call);
+        redis->awaited = redis->awaited ? redis->awaited : call->node;
+    }
+    return redis->awaited != NULL;
 }
 
 Error redis_send(Redis *redis, Call *calls, size_t count)
 {
-    if (!ensure_connected(redis))
-        return fail_connection(redis, calls, count, redis->context->errstr);
-    for (size_t i = 0; i < count; i++)
-        append_call(redis, &calls[i]);
+    return send_some(redis, calls, count, NULL) ? OK : calls->error;
+}
 
-    const int64_t deadline_ms = clock_steady_ms() + REDIS_TIMEOUT_MS;
-    for (int done = 0; !done;) {
-        if (redisBufferWrite(redis->context, &done) != REDIS_OK)
-            return fail_connection(redis, calls, count, redis->context->errstr);
-        if (!done && clock_steady_ms() >= deadline_ms)
-            return fail_connection(redis, calls, count, "timed out");
+void redis_abandon(Redis *redis, Call *calls, size_t count)
+{
+    for (Call *call = calls; call < calls + count; call++) {
+        RedisNode *node = call->node;
+        if (node && node == redis->awaited && node->context)
+            redis_node_fail(node, "timed out");
+        else if (node)
+            redis_node_disconnect(node);
+        give_up(redis, call);
     }
-    return OK;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): our functions nest their replies two deep.
-static Reply copy_reply(Arena *arena, const redisReply *raw)
+static bool was_refused(const Call *call, const char *refusal)
 {
-    Reply reply = { .text = STR(""), .integer = raw->integer, .count = raw->elements };
-    if (raw->str)
-        reply.text = (Str){ arena_copy(arena, raw->str, raw->len), raw->len };
-    Reply *items = ARENA_NEW(arena, Reply, raw->elements);
-    for (size_t i = 0; i < raw->elements; i++)
-        items[i] = copy_reply(arena, raw->element[i]);
-    reply.items = items;
-    return reply;
-}
-
-/* False if the connection has failed. */
-static bool read_reply(Redis *redis, Call *call)
-{
-    redisReply *raw;
-    if (redisGetReply(redis->context, (void **)&raw) != REDIS_OK)
-        return false;
-    Arena *arena = call->keys.arena;
-    const bool refused = raw->type == REDIS_REPLY_ERROR;
-    call->error = refused ? failf(arena, ERR_UNAVAILABLE, "Redis refused: %s", raw->str) : OK;
-    call->reply = refused ? (Reply){ .text = STR("") } : copy_reply(arena, raw);
-    freeReplyObject(raw);
-    return true;
+    return call->error.code && str_starts_with(str_of(call->error.detail), STR(REDIS_REFUSED)) &&
+           str_starts_with(str_of(call->error.detail + strlen(REDIS_REFUSED)), str_of(refusal));
 }
 
 static bool lacks_function(const Call *call)
 {
-    return call->error.code && strstr(call->error.detail, "Function not found");
+    return was_refused(call, "ERR Function not found");
 }
 
-/* A new or emptied Redis has no functions: load them, and repeat the calls that found none. */
-static bool load_and_repeat(Redis *redis, Call *calls, size_t count)
+/* After any of these the function has not run, so sending it again cannot do anything twice. */
+static bool may_repeat(const Call *call)
 {
-    redisAppendCommand(redis->context, "FUNCTION LOAD REPLACE %s", redis->library.source);
-    for (size_t i = 0; i < count; i++) {
-        if (lacks_function(&calls[i]))
-            append_call(redis, &calls[i]);
+    return lacks_function(call) || was_refused(call, "MOVED ") || was_refused(call, "ASK ") ||
+           was_refused(call, "TRYAGAIN");
+}
+
+/* A new, emptied or promoted server gets the functions when it is first found without them. */
+static void load_functions(const Redis *redis, Arena *arena, RedisNode *node)
+{
+    if (!node->context)
+        return;
+    const Str words[] = { STR("FUNCTION"), STR("LOAD"), STR("REPLACE"),
+                          str_of(redis->library.source) };
+    redis_node_append(node, arena, words, COUNT_OF(words));
+    redis_node_flush(node);
+    Reply reply;
+    const Error error = redis_node_read(node, arena, &reply);
+    if (error.code)
+        log_error("cannot load the functions: %s", error.detail);
+}
+
+/* The slot is on its way to `node`, which takes a call for it only when told that we were sent. */
+static void follow_ask(Redis *redis, Call *call, RedisNode *node)
+{
+    Arena *arena = call->keys.arena;
+    Reply ignored;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if (!redis_shards_reach(redis, node) ||
+            redis_node_ask(node, arena, "ASKING", &ignored).code)
+            return;
+        append_call(redis, call, node);
+        redis_node_flush(node);
+        call->error = redis_node_read(node, arena, &call->reply);
+        call->node = NULL;
+        if (!lacks_function(call))
+            return;
+        load_functions(redis, arena, node);
     }
-    Call load = call_of(calls->keys.arena, "load", 0);
-    if (!read_reply(redis, &load))
-        return false;
-    if (load.error.code)
-        log_error("cannot load the functions: %s", load.error.detail);
-    for (size_t i = 0; i < count; i++) {
-        if (lacks_function(&calls[i]) && !read_reply(redis, &calls[i]))
-            return false;
+}
+
+/* Removes the causes for which calls were refused. False if there is nothing to send again. */
+static bool prepare_repeat(Redis *redis, Call *calls, size_t count)
+{
+    bool repeats = false, waits = false;
+    const RedisNode *loaded = NULL;
+    for (Call *call = calls; call < calls + count; call++) {
+        RedisNode *sender = redis->owners[call->tag];
+        const bool moved = was_refused(call, "MOVED "), asks = was_refused(call, "ASK ");
+        RedisNode *named =
+            moved || asks ? redis_shards_named(redis, sender, strrchr(call->error.detail, ' ') + 1)
+                          : NULL;
+        if (named && asks) {
+            follow_ask(redis, call, named);
+        } else if (named && named != sender) {
+            redis->owners[call->tag] = named;
+            redis->connections_made++;
+        } else if (lacks_function(call) && sender != loaded) {
+            load_functions(redis, call->keys.arena, sender);
+            loaded = sender;
+        }
+        redis->map_is_stale |= moved || was_refused(call, "CLUSTERDOWN");
+        waits |= was_refused(call, "TRYAGAIN");
+        repeats |= may_repeat(call);
     }
-    return true;
+    if (waits)
+        clock_sleep_ms(MIGRATION_WAIT_MS);
+    return repeats;
+}
+
+static void read_replies(Redis *redis, Call *calls, size_t count)
+{
+    for (Call *call = calls; call < calls + count; call++) {
+        RedisNode *node = call->node;
+        if (!node)
+            continue;
+        call->error = redis_node_read(node, call->keys.arena, &call->reply);
+        call->node = NULL;
+        if (!node->context)
+            give_up(redis, call);
+    }
 }
 
 Error redis_receive(Redis *redis, Call *calls, size_t count)
 {
-    bool functions_missing = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!read_reply(redis, &calls[i]))
-            return fail_connection(redis, calls, count, redis->context->errstr);
-        functions_missing |= lacks_function(&calls[i]);
+    read_replies(redis, calls, count);
+    for (int attempt = 1; attempt < ATTEMPTS_MAX && prepare_repeat(redis, calls, count);
+         attempt++) {
+        send_some(redis, calls, count, may_repeat);
+        read_replies(redis, calls, count);
     }
-    if (functions_missing && !load_and_repeat(redis, calls, count))
-        return fail_connection(redis, calls, count, redis->context->errstr);
-
-    redis->reported_down = false;
     for (size_t i = 0; i < count; i++)
         TRY(calls[i].error);
     return OK;
@@ -210,32 +234,4 @@ Error redis_run(Redis *redis, Call *calls, size_t count)
         return OK;
     TRY(redis_send(redis, calls, count));
     return redis_receive(redis, calls, count);
-}
-
-static bool start_listening(Redis *redis)
-{
-    if (!ensure_connected(redis))
-        return false;
-    redisReply *reply = redisCommand(redis->context, "SUBSCRIBE " WAKE_CHANNEL);
-    redis->listening = reply && reply->type == REDIS_REPLY_ARRAY;
-    freeReplyObject(reply);
-    return redis->listening;
-}
-
-void redis_await_wake_ups(Redis *redis, int64_t timeout_ms, Buffer *woken)
-{
-    if (!redis->listening && !start_listening(redis)) {
-        disconnect(redis);
-        clock_sleep_ms(timeout_ms);
-        return;
-    }
-    if (is_readable(redis, timeout_ms) && redisBufferRead(redis->context) != REDIS_OK) {
-        disconnect(redis);
-        return;
-    }
-    redisReply *raw;
-    while (redisGetReplyFromReader(redis->context, (void **)&raw) == REDIS_OK && raw) {
-        *BUFFER_PUSH(woken, int64_t) = reply_int(reply_item(copy_reply(woken->arena, raw), 2));
-        freeReplyObject(raw);
-    }
 }

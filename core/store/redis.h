@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/settings.h"
 #include "shop/error.h"
 
 /* Under 2 s, so that buying answers by then while Redis is frozen. */
@@ -23,6 +24,7 @@ typedef struct {
     Buffer keys, arguments; /* Of Str. */
     Error error;            /* After the round: why there is no reply. */
     Reply reply;
+    void *node; /* Where it was sent, until its reply has been read. */
 } Call;
 
 Call call_of(Arena *arena, const char *function, int tag);
@@ -40,17 +42,26 @@ Reply reply_item(Reply reply, size_t index);
 /* The value of an integer, or of a string of digits. */
 int64_t reply_int(Reply reply);
 
-/* Connects when first used, and again after any failure. */
-Redis *redis_open(void);
+/*
+ * The private Redis, or the server or Cluster of `redis.url`. Connects when first used, and again
+ * after any failure. `settings` must outlive it. Close it also after an error.
+ */
+MUST_CHECK Error redis_open(Redis **redis, Arena *arena, const Settings *settings);
 void redis_close(Redis *redis);
 
 /* False if no Redis is there at all. */
 bool redis_connects(Redis *redis);
 
+/*
+ * Refuses an outside Redis that cannot be reached, is too old, can evict keys or does not persist,
+ * with the lines to change. Sets `*warning`, or NULL, for what is allowed but can lose claims.
+ */
+MUST_CHECK Error redis_review(Redis *redis, Arena *arena, const char **warning);
+
 /* Grows with each new connection: the Redis behind it may hold other data than the last. */
 int64_t redis_connections_made(const Redis *redis);
 
-/* Runs the calls in order, and returns the first call's error that there is. */
+/* Runs each tag's calls in order, and returns the first error. A dead shard fails only its own. */
 MUST_CHECK Error redis_run(Redis *redis, Call *calls, size_t count);
 
 /* The same in two halves, for an event loop: receive once the socket is readable. */

@@ -22,10 +22,11 @@ static Error survey_tags(Worker *worker, Pass *pass)
 {
     Store *store = &worker->store;
     Survey survey;
-    TRY(queue_survey(store, &survey));
+    const Error error = queue_survey(store, &survey);
     /* Wake-ups are not kept for a worker that is away, so the sets have the last word. */
     for (size_t i = 0; i < BUFFER_COUNT(&survey.products, int64_t); i++)
         id_set_add(&worker->busy_products, BUFFER_ITEMS(&survey.products, int64_t)[i]);
+    TRY(error);
 
     const int64_t connections = redis_connections_made(store->redis);
     if (connections != pass->connections_seen || (survey.unloaded_tags && !pass->hurries)) {

@@ -1,6 +1,6 @@
 -- Times are milliseconds since 1970, money is minor units, and a flag is 0 or 1.
 
-CREATE TABLE format (version BIGINT NOT NULL, currency TEXT);
+CREATE TABLE format (version BIGINT NOT NULL, currency TEXT, secret TEXT);
 INSERT INTO format (version) VALUES (0);
 
 CREATE TABLE accounts (

@@ -47,6 +47,11 @@ static const char *collect_overrides(const Invocation *invocation, Buffer *lines
 static Error prepare_store(Store *store)
 {
     TRY(store_open(store, STORE_CREATE));
+    const char *warning = NULL;
+    if (*store->settings.redis_url)
+        TRY(redis_review(store->redis, store->arena, &warning));
+    if (warning)
+        fprintf(stderr, "warning: %s\n", warning);
     Limits *limits = NULL;
     const char *problem = limits_open(&limits, store->arena, &store->settings, &store->secret);
     limits_close(limits);

@@ -108,7 +108,8 @@ const char *plan_make(Processes *processes, Arena *arena, const Settings *settin
     const int64_t pooled = settings->pools_rush + settings->pools_shop + settings->pools_auth;
     Process *first = ARENA_NEW(arena, Process, pooled + 3); /* With Redis, the worker and nginx. */
     Plan plan = { .arena = arena, .bin = dirname(self), .dir = dir, .next = first };
-    add_redis(&plan);
+    if (!*settings->redis_url)
+        add_redis(&plan);
     add_program(&plan, "worker", "seckill-worker", NULL);
     add_rush_pool(&plan, settings->pools_rush);
     add_blocking_pool(&plan, "shop", settings->pools_shop, 0);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "data.h"
+#include "postgres.h"
 #include "scenario.h"
 
 #include <signal.h>
@@ -59,6 +60,8 @@ Shop *shop_new(ShopOptions options)
     shop->port = scenario_port();
     shop->dir = text("%s/shop-%d", scenario_folder(), shop->port);
     shop->url = text("http://127.0.0.1:%d", shop->port);
+    if (postgres_url() && !options.needs_sqlite)
+        postgres_adopt(shop);
     scenario_defer(show_logs_after_failure, shop);
     scenario_check_at_end(stop_at_end, shop);
     return shop;

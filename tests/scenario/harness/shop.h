@@ -11,8 +11,9 @@ typedef struct {
     const char *settings[SHOP_SETTINGS_MAX];
     const char *rules; /* The content of a file for `limits.rules`. NO_LIMITS counts nothing. */
     bool demo;
-    const char *bin; /* Where the programs are, if not beside the tests. */
-    uid_t user;      /* As in Launch. */
+    bool needs_sqlite; /* For a story about the folder's own files; see postgres.h. */
+    const char *bin;   /* Where the programs are, if not beside the tests. */
+    uid_t user;        /* As in Launch. */
 } ShopOptions;
 
 #define NO_LIMITS "{ \"ClientRateLimiting\": { \"GeneralRules\": [] } }"

@@ -1,0 +1,52 @@
+/* One Redis server, and our connection to it. */
+#pragma once
+
+#include "store/redis.h"
+
+#include <hiredis.h>
+
+#define REDIS_REFUSED "Redis refused: "
+
+/* What `redis.url` says, which holds for every node of a Cluster. */
+typedef struct {
+    const char *user, *password, *database; /* Each may be NULL. */
+    void *tls;                              /* hiredis's context, for a rediss: URL. */
+} RedisAccess;
+
+typedef struct {
+    const char *host; /* With a port of 0, the path of a unix socket. */
+    int port;
+    redisContext *context; /* NULL while there is no connection. */
+    char failure[160];     /* Why there is none. Empty once it has answered again. */
+    int64_t resting_until_ms;
+    bool has_unsent;
+} RedisNode;
+
+/* Adds the node of each URL in `settings` to `nodes`, as RedisNode pointers in the buffer's arena.
+ */
+MUST_CHECK Error redis_node_parse_urls(const Settings *settings, Arena *problems,
+                                       RedisAccess *access, Buffer *nodes);
+void redis_node_release_access(RedisAccess *access);
+
+/* False, with `failure` set, if it cannot be reached or will not let us in. */
+bool redis_node_connect(RedisNode *node, const RedisAccess *access);
+
+void redis_node_disconnect(RedisNode *node);
+
+/* Disconnects, and logs the first failure of a run. A NULL cause is the connection's own. */
+void redis_node_fail(RedisNode *node, const char *cause);
+
+bool redis_node_is_readable(const RedisNode *node, int64_t timeout_ms);
+
+void redis_node_append(RedisNode *node, Arena *arena, const Str *words, size_t count);
+bool redis_node_flush(RedisNode *node);
+
+/* An error from Redis is `unavailable` with its text; if the connection failed, `context` is NULL.
+ */
+MUST_CHECK Error redis_node_read(RedisNode *node, Arena *arena, Reply *reply);
+
+/* One whole command, its words separated by spaces. Never for a user's text. */
+MUST_CHECK Error redis_node_ask(RedisNode *node, Arena *arena, const char *command, Reply *reply);
+
+Reply redis_node_copy_reply(Arena *arena, const redisReply *raw);
+const char *redis_node_name(Arena *arena, const RedisNode *node);
