@@ -60,8 +60,11 @@ static Error run_in_transaction(Request *request)
 static Error run_handler(Request *request)
 {
     const Route *route = request->route;
-    if (route->pool == RUSH)
-        return route->handler(request);
+    if (route->pool == RUSH) {
+        TRY(route->handler(request));
+        frequency_count_answered(request);
+        return OK;
+    }
     const bool writes = route->pool == SHOP && route->method != GET && !route->own_transaction;
     TRY(writes ? REQUEST_WRITE(request, run_in_transaction(request)) : route->handler(request));
     return tell_redis(request);

@@ -184,6 +184,8 @@ static void turn(Loop *loop)
     const int count =
         epoll_wait(loop->poller, events, EVENTS_A_TURN, wait_ms > 0 ? (int)wait_ms : 0);
     loop->server->store.now_ms = clock_now_ms();
+    /* Also while idle, so that the log speaks of a bad rule file as soon as it is saved. */
+    frequency_refresh(&loop->server->frequency, &loop->server->store);
 
     bool redis_answered = false;
     for (int i = 0; i < count; i++) {

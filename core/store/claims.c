@@ -4,7 +4,7 @@
 #include "store/counters.h"
 #include "store/sale_state.h"
 
-enum { DECISION_SIZE = 3 + 2 * NUMBER_SIZE + 2 * TIME_SIZE };
+enum { DECISION_SIZE = 3 + 3 * NUMBER_SIZE + 2 * TIME_SIZE };
 
 ClaimBatch claims_batch(Arena *arena, int64_t sale_id)
 {
@@ -41,7 +41,7 @@ Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_a
 {
     Call call = enqueuing_call(batch->claims.arena, "claim", batch->sale_id);
     call_key(&call, "buyers", batch->sale_id);
-    call_key(&call, "counters", batch->sale_id);
+    counters_add_keys(&call, batch->sale_id);
     call_add_int(&call, backlog_max);
     call_add_int(&call, give_up_at_ms);
     call_add(&call, buffer_str(&batch->claims));
@@ -70,6 +70,7 @@ Decision claims_decision(const ClaimBatch *batch, const Call *call, size_t place
     decision.verdict.check = (size_t)unpack_int(&packed, 1);
     decision.verdict.count = unpack_int(&packed, NUMBER_SIZE);
     decision.verdict.ends_at_ms = unpack_int(&packed, TIME_SIZE);
+    decision.verdict.noticed = (uint32_t)unpack_int(&packed, NUMBER_SIZE);
     return decision;
 }
 

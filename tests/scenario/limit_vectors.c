@@ -227,4 +227,5 @@ Scenario(limit_vectors, monitor_mode_logs_and_lets_through)
     }
     const char *line = "MonitorMode: ClientRateLimiting.GeneralRules[0] (*, 1 per 1m) would refuse";
     ASSERT_CONTAINS(shop_log(stage.shop, "shop"), line);
+    ASSERT_CONTAINS(shop_log(stage.shop, "rush"), line);
 }

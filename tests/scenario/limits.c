@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <stdlib.h>
+
 /* `section` is Client or Ip. */
 static const char *hourly(const char *section, const char *endpoint, int limit)
 {
@@ -57,6 +59,36 @@ Scenario(limits, an_accounts_refused_requests_leave_its_address_alone)
         request.token = shop_buyer(shop).token;
         ASSERT_CONTAINS(ASSERT_STATUS(api_send(shop, request), 429).body, "2 per 1h");
     }
+}
+
+Scenario(limits, a_rush_route_outside_a_sale_is_counted_too)
+{
+    Shop *shop = shop_start((ShopOptions){ .rules = hourly("Client", "get:/api/time", 1) });
+    const Response first = ASSERT_OK(api_get(shop, ANYONE, "/api/time"));
+    cr_assert(response_has(first, "now"));
+    cr_assert_str_eq(response_header(first, "X-Rate-Limit-Remaining"), "0");
+    ASSERT_PROBLEM(api_get(shop, ANYONE, "/api/time"), 429, "rate_limited");
+    ASSERT_OK(api_send(shop, (Request){ .path = "/api/time", .from = "127.0.0.2" }));
+}
+
+Scenario(limits, a_large_set_of_counters_is_left_to_expire_and_still_counts)
+{
+    Shop *shop = shop_start((ShopOptions){ .rules = hourly("Client", "*orders", 1) });
+    const Listing sale = shop_open_sale(shop, "'price':100,'stock':9");
+    const Person buyer = shop_buyer(shop);
+    ASSERT_OK(buy(shop, buyer, sale));
+
+    /* As if 50,000 others had been here, and the key were due for a longer life. */
+    const char *key = text("sk:{%s}:counters:%s", sale.product_id, sale.id);
+    shop_redis(shop, "EVAL", "for i = 1, 50000 do redis.call('HSET', KEYS[1], i, '') end", "1",
+               key);
+    shop_redis(shop, "EXPIRE", key, "600");
+    ASSERT_OK(buy(shop, shop_buyer(shop), sale));
+
+    ASSERT_STATUS(buy(shop, buyer, sale), 429);
+    cr_assert_eq(strtol(shop_redis(shop, "HLEN", key), NULL, 10), 1);
+    const char *older_key = text("sk:{%s}:older-counters:%s", sale.product_id, sale.id);
+    cr_assert_gt(strtol(shop_redis(shop, "TTL", older_key), NULL, 10), 3000);
 }
 
 Scenario(limits, cached_replies_are_not_counted_and_carry_no_header)
@@ -123,7 +155,8 @@ Scenario(limits, rules_reload_and_a_bad_file_leaves_the_old_ones)
 
     save_rules(shop, json("'IpRateLimiting':{'GeneralRules':[{'Endpoint':'*','Period':'1H'}]}"));
     const char *place = "IpRateLimiting.GeneralRules[0].Period '1H'";
-    WAIT_UNTIL(is_in_force(shop, sale, 3) && strstr(shop_log(shop, "rush"), place));
+    WAIT_UNTIL(strstr(shop_log(shop, "rush"), place));
+    cr_assert(is_in_force(shop, sale, 3));
     shop_kill(shop, "rush");
     shop_kill(shop, "shop");
     WAIT_UNTIL(is_in_force(shop, sale, 3));

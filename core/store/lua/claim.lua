@@ -1,13 +1,13 @@
 --[[ claim: decide a batch of buys for one sale, in the order of their arrival.
-KEYS     1 loaded   2 sale   3 queue   4 backlog   5 work   6 buyers   7 counters
+KEYS     1 loaded   2 sale   3 queue   4 backlog   5 work   6 buyers   7 counters   8 older counters
 ARGV     1 sale id   2 product id   3 backlog_max   4 the time at which the caller gives up
          5 claims   6 for each claim: its count of checks (1), option left out (1)   7 checks
 Returns  { now, decisions }, or { now, outcome } where one outcome answers all. A decision is
-         outcome (1), replayed (1), number (4), time (6), and check (1), count (4), end (6).
+         outcome (1), replayed (1), number (4), time (6), and check (1), count (4), end (6), noticed (4).
 Keeps    free + claimed units is unchanged: a unit is taken and queued in one step, or neither.
 Retry    Safe for claims with an idempotency key, which find their receipt.
 ]]
-local COUNTERS = 7
+local COUNTERS, OLDER_COUNTERS = 7, 8
 
 local function refusal_for_all(sale, now)
   if sale.closes_at > 0 and now >= sale.closes_at then return "closed" end
@@ -66,7 +66,7 @@ register("claim", function(keys, args)
     local at = (i - 1) * CLAIM_SIZE
     ids[i] = sub(claims, at + 1, at + BUYER_SIZE)
   end
-  local counters = counters_open(keys[COUNTERS], args[7])
+  local counters = counters_open(keys[COUNTERS], args[7], keys[OLDER_COUNTERS])
   local batch = {
     keys = keys, now = now, sale = sale, refusal = refusal_for_all(sale, now),
     room = args[3] - (redis.call("GET", keys[BACKLOG]) or 0),
@@ -76,7 +76,7 @@ register("claim", function(keys, args)
   local decisions, refusals, checked = {}, {}, 0
   for i = 1, #ids do
     local check_count, option_left_out = byte(notes, 2 * i - 1, 2 * i)
-    local limited, check, count, ends = counters_pass(counters, checked + 1, checked + check_count, now)
+    local limited, check, count, ends, noticed = counters_pass(counters, checked + 1, checked + check_count, now)
     checked = checked + check_count
 
     local name, number, at, replayed = "rate_limited", nil, nil, nil
@@ -85,7 +85,8 @@ register("claim", function(keys, args)
       name, number, at, replayed = decide(batch, ids[i], claim, option_left_out == 1)
     end
     if not number then refusals[name] = (refusals[name] or 0) + 1 end
-    decisions[i] = pack("<BBI4I6BI4I6", OUTCOME[name], replayed or 0, number or 0, at or 0, check, count, ends)
+    decisions[i] = pack("<BBI4I6BI4I6I4", OUTCOME[name], replayed or 0, number or 0, at or 0,
+      check, count, ends, noticed)
   end
 
   if batch.winners[1] then save_winners(batch, args) end
