@@ -17,3 +17,7 @@ CREATE TABLE api_keys (
     hash       TEXT NOT NULL UNIQUE,
     created_at BIGINT NOT NULL
 );
+
+-- For finding a sale's winners who share a phone or an address. The quotient is the sale's id.
+CREATE INDEX addresses_by_phone ON addresses ((order_ref / 100000000), phone_key, account_id);
+CREATE INDEX addresses_by_place ON addresses ((order_ref / 100000000), address_key, account_id);
