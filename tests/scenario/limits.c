@@ -14,14 +14,6 @@ static const char *hourly(const char *section, const char *endpoint, int limit)
                 section, endpoint, limit);
 }
 
-static Responses send_copies(Shop *shop, Request request, size_t count)
-{
-    Request *requests = ARENA_NEW(scenario_arena(), Request, count);
-    for (size_t i = 0; i < count; i++)
-        requests[i] = request;
-    return api_send_all(shop, requests, count);
-}
-
 Scenario(limits, all_backends_share_one_allowance)
 {
     Shop *shop = shop_start((ShopOptions){ .settings = { "pools.rush=3", "pools.shop=3" },
@@ -30,10 +22,10 @@ Scenario(limits, all_backends_share_one_allowance)
     const Person buyer = shop_buyer(shop);
     const Request listing = { .path = "/api/orders", .token = buyer.token };
 
-    const Responses buys = send_copies(shop, buy_request(buyer, sale), 100);
+    const Responses buys = api_send_copies(shop, buy_request(buyer, sale), 100);
     cr_assert_eq(count_status(buys, 202), 7);
     cr_assert_eq(count_code(buys, "rate_limited"), 93);
-    cr_assert_eq(count_status(send_copies(shop, listing, 100), 200), 7);
+    cr_assert_eq(count_status(api_send_copies(shop, listing, 100), 200), 7);
 
     shop_kill_all(shop);
     shop_run(shop);
@@ -53,7 +45,7 @@ Scenario(limits, an_accounts_refused_requests_leave_its_address_alone)
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         Request request = routes[i];
         request.token = shop_buyer(shop).token;
-        cr_assert_eq(count_status(send_copies(shop, request, 10), 429), 9);
+        cr_assert_eq(count_status(api_send_copies(shop, request, 10), 429), 9);
         request.token = shop_buyer(shop).token;
         ASSERT_OK(api_send(shop, request));
         request.token = shop_buyer(shop).token;
@@ -134,8 +126,8 @@ static bool is_in_force(Shop *shop, Listing sale, size_t limit)
 {
     const Person buyer = shop_buyer(shop);
     const Request listing = { .path = "/api/orders", .token = buyer.token };
-    return count_status(send_copies(shop, buy_request(buyer, sale), 20), 202) == limit &&
-           count_status(send_copies(shop, listing, 20), 200) == limit;
+    return count_status(api_send_copies(shop, buy_request(buyer, sale), 20), 202) == limit &&
+           count_status(api_send_copies(shop, listing, 20), 200) == limit;
 }
 
 Scenario(limits, rules_reload_and_a_bad_file_leaves_the_old_ones)

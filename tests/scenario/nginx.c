@@ -10,14 +10,6 @@ static void assert_header(Response response, const char *name, const char *part)
     ASSERT_CONTAINS(response_header(response, name), part);
 }
 
-static Responses send_many(Shop *shop, Request request, size_t count)
-{
-    Request *requests = ARENA_NEW(scenario_arena(), Request, count);
-    for (size_t i = 0; i < count; i++)
-        requests[i] = request;
-    return api_send_all(shop, requests, count);
-}
-
 Scenario(nginx, serves_pages_and_pictures_and_nothing_else_of_the_folder)
 {
     Shop *shop = shop_start((ShopOptions){ 0 });
@@ -101,12 +93,13 @@ Scenario(nginx, caches_what_is_the_same_for_everybody_and_nothing_of_a_callers)
     for (size_t i = 0; i < COUNT_OF(cached); i++) {
         cr_assert_null(
             response_header(ASSERT_OK(api_get(shop, ANYONE, cached[i])), "X-Rate-Limit-Remaining"));
-        cr_assert_eq(count_status(send_many(shop, (Request){ .path = cached[i] }, 300), 200), 300);
+        cr_assert_eq(count_status(api_send_copies(shop, (Request){ .path = cached[i] }, 300), 200),
+                     300);
     }
     const Request personal[] = { { .path = "/api/products", .token = buyer.token },
                                  { .path = "/api/products?q=lamp" } };
     for (size_t i = 0; i < COUNT_OF(personal); i++)
-        cr_assert_gt(count_code(send_many(shop, personal[i], 110), "rate_limited"), 0);
+        cr_assert_gt(count_code(api_send_copies(shop, personal[i], 110), "rate_limited"), 0);
 
     ASSERT_STATUS(buy(shop, buyer, sale), 202);
     WAIT_WITHIN(2 * SECOND_MS, listing_available(shop, sale) == 4);
@@ -118,14 +111,14 @@ Scenario(nginx, two_hundred_people_behind_one_address_all_get_in)
     Shop *shop = shop_start((ShopOptions){ .settings = { "nginx.requests_per_second=1000" } });
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':%d", PEOPLE);
     const size_t files = (size_t)PEOPLE * FILES_EACH;
-    cr_assert_eq(count_status(send_many(shop, (Request){ .path = "/" }, files), 200), files);
+    cr_assert_eq(count_status(api_send_copies(shop, (Request){ .path = "/" }, files), 200), files);
     cr_assert_eq(count_status(buy_at_once(shop, sale, PEOPLE), 202), PEOPLE);
 }
 
 /* Sends more than the burst of a shop whose rate is 2 a second. */
 static bool flood_is_limited(Shop *shop, Request request)
 {
-    return count_code(send_many(shop, request, 100), "rate_limited") > 0;
+    return count_code(api_send_copies(shop, request, 100), "rate_limited") > 0;
 }
 
 static Request forwarded(const char *proxy, const char *client)
@@ -148,11 +141,12 @@ Scenario(nginx, limits_each_address_and_believes_only_trusted_proxies)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         cr_assert(flood_is_limited(shop, forwarded(cases[i].proxy, cases[i].noisy)));
-        const Responses same = send_many(shop, forwarded(cases[i].proxy, cases[i].same), 12);
+        const Responses same = api_send_copies(shop, forwarded(cases[i].proxy, cases[i].same), 12);
         cr_assert_gt(count_code(same, "rate_limited"), 0, "%s", cases[i].same);
         if (cases[i].other)
             cr_assert_eq(
-                count_status(send_many(shop, forwarded(cases[i].proxy, cases[i].other), 12), 200),
+                count_status(api_send_copies(shop, forwarded(cases[i].proxy, cases[i].other), 12),
+                             200),
                 12);
     }
 }

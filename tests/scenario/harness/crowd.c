@@ -93,6 +93,14 @@ Responses api_send_all(Shop *shop, const Request *requests, size_t count)
     return crowd_finish(crowd_start(shop, requests, count));
 }
 
+Responses api_send_copies(Shop *shop, Request request, size_t count)
+{
+    Request *requests = ARENA_NEW(scenario_arena(), Request, count);
+    for (size_t i = 0; i < count; i++)
+        requests[i] = request;
+    return api_send_all(shop, requests, count);
+}
+
 size_t count_status(Responses responses, int status)
 {
     size_t count = 0;

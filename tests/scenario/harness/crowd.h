@@ -14,6 +14,7 @@ typedef struct {
 
 /* Returns when all have been answered. */
 Responses api_send_all(Shop *shop, const Request *requests, size_t count);
+Responses api_send_copies(Shop *shop, Request request, size_t count);
 
 /* The same in steps, to do something in the middle of a rush. Requests stay in flight between. */
 Crowd *crowd_start(Shop *shop, const Request *requests, size_t count);
