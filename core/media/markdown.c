@@ -6,12 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum {
-    TEXT_LENGTH_MAX = 50000,
-    DEPTH_MAX = 64,
-    LINKS_SIZE_MAX = 512 * 1024,
-    EXPANSION_SIZE_MAX = 64 * 1024 * 1024,
-};
+enum { TEXT_LENGTH_MAX = 50000, DEPTH_MAX = 64 };
 
 static cmark_node *parse(const char *text)
 {
@@ -111,38 +106,19 @@ const char *markdown_to_html(Arena *arena, const char *text)
     return copy;
 }
 
-/* The parser copies a definition, which may be as long as the text, for each link that uses it. */
-static size_t expansion_bound(const char *text)
-{
-    size_t brackets = 0;
-    for (const char *at = text; *at; at++)
-        brackets += *at == '[';
-    return strstr(text, "]:") ? brackets * strlen(text) : 0;
-}
-
+/* Nesting is what makes HTML far longer than its Markdown. The parser bounds repeated links. */
 const char *markdown_problem(const char *text)
 {
-    static const char too_many_links[] = "has too many links, or links that are too long";
-    if (expansion_bound(text) > EXPANSION_SIZE_MAX)
-        return too_many_links;
-
     cmark_node *document = parse(text);
     cmark_iter *walk = cmark_iter_new(document);
-    size_t depth = 0, links_size = 0;
+    int depth = 0;
     for (cmark_event_type event;
-         depth <= DEPTH_MAX && (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;) {
-        cmark_node *node = cmark_iter_get_node(walk);
-        if (cmark_node_first_child(node))
-            depth = event == CMARK_EVENT_ENTER ? depth + 1 : depth - 1;
-        if (event == CMARK_EVENT_EXIT)
-            links_size +=
-                str_of(cmark_node_get_url(node)).len + str_of(cmark_node_get_title(node)).len;
-    }
+         depth <= DEPTH_MAX && (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;)
+        if (cmark_node_first_child(cmark_iter_get_node(walk)))
+            depth += event == CMARK_EVENT_ENTER ? 1 : -1;
     cmark_iter_free(walk);
     cmark_node_free(document);
-    if (depth > DEPTH_MAX)
-        return "has quotes, lists or emphasis nested too deeply";
-    return links_size > LINKS_SIZE_MAX ? too_many_links : NULL;
+    return depth > DEPTH_MAX ? "has quotes, lists or emphasis nested too deeply" : NULL;
 }
 
 const char *markdown_field(Fields fields, const char *key)

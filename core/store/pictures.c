@@ -9,11 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ENCODING = sodium_base64_VARIANT_ORIGINAL };
+enum { HASH_SIZE = 16, ENCODING = sodium_base64_VARIANT_ORIGINAL };
 
 Picture picture_of(Arena *arena, Str webp)
 {
-    char hash[crypto_generichash_BYTES_MIN];
+    char hash[HASH_SIZE];
     crypto_generichash((unsigned char *)hash, sizeof hash, (const unsigned char *)webp.ptr,
                        webp.len, NULL, 0);
     const char *hex = str_to_hex(arena, (Str){ hash, sizeof hash });
@@ -27,7 +27,7 @@ const char *picture_url(Arena *arena, const char *name)
 
 static const char *path_of(Arena *arena, const char *name)
 {
-    return arena_printf(arena, "pictures/%s", name);
+    return arena_printf(arena, PICTURES_FOLDER "/%s", name);
 }
 
 /* A name from a path may be any bytes, and SQL takes only text. NULL matches no picture. */
@@ -115,6 +115,18 @@ Error picture_set_logo(Store *store, const Picture *picture)
     db_query(store->db, "UPDATE storefront SET logo = $1",
              sql_text(picture ? picture->name : NULL));
     return earlier ? forget_if_unused(store, earlier) : OK;
+}
+
+Error picture_sweep(Store *store, const char *file_name)
+{
+    const size_t digits = strspn(file_name, "0123456789abcdef");
+    if (digits != 2 * (size_t)HASH_SIZE || strcmp(file_name + digits, ".webp") != 0)
+        return OK;
+    if (db_query_int(store->db, "SELECT 1 FROM pictures WHERE name = $1", sql_text(file_name)))
+        return OK;
+    TRY(db_take_failure(store->db, OK));
+    unlink(path_of(store->arena, file_name));
+    return OK;
 }
 
 void picture_cache(Store *store, const Picture *picture)
