@@ -87,10 +87,10 @@ Scenario(limits, cached_replies_are_not_counted_and_carry_no_header)
 {
     Shop *shop = shop_start((ShopOptions){ .rules = hourly("Ip", "get:*", 0) });
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':1");
-    const char *const paths[] = { sale.path, "/api/ready" };
+    const char *const paths[] = { sale.path, "/api/products", "/api/shop", "/api/ready" };
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         cr_assert_not(strstr(ASSERT_OK(api_get(shop, ANYONE, paths[i])).head, "X-Rate-Limit"));
-    ASSERT_STATUS(api_get(shop, ANYONE, "/api/me"), 429);
+    ASSERT_STATUS(api_get(shop, ANYONE, "/api/products?q=shoes"), 429);
 }
 
 Scenario(limits, a_refusal_has_the_files_status_and_body)
