@@ -17,8 +17,8 @@ enum {
     /* 50,000 clients and their requests in flight, shared among the workers. */
     CONNECTIONS_TOTAL = 70000,
     WORKER_CONNECTIONS_MIN = 4096,
-    /* At the default rate, 200 people behind one address can each make 40 requests at once... */
-    BURST_S = 8,
+    /* At the default rate, 200 people behind one address can each make 80 requests at once... */
+    BURST_S = 16,
     /* ...and sign up and sign in. One core hashes about a dozen passwords a second. */
     AUTH_RATE_DIVISOR = 100,
     AUTH_BURST_DIVISOR = 2,
