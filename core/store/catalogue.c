@@ -40,10 +40,13 @@ Rows catalogue_page(Store *store, CatalogueFilter filter, int64_t before_id, int
     Str rest = str_of(text_fold(store->arena, str_of(filter.search).ptr));
     for (size_t i = 0; i < SEARCH_WORDS; i++)
         words[i] = take_pattern(store->arena, &rest, i + 1 == SEARCH_WORDS);
-    return db_query(
-        store->db, filter.merchant_id ? CARDS(" AND merchant_id = $4") : CARDS(" AND $4 = 0"),
-        sql_int(before_id), sql_int(limit), sql_int(!filter.with_unlisted),
-        sql_int(filter.merchant_id), words[0], words[1], words[2], words[3], words[4], words[5]);
+    /* `+ 0` keeps a search off the index: reading the table straight through is twice as quick. */
+    const char *sql = filter.merchant_id && !filter.search
+                          ? CARDS(" AND merchant_id = $4")
+                          : CARDS(" AND ($4 = 0 OR merchant_id + 0 = $4)");
+    return db_query(store->db, sql, sql_int(before_id), sql_int(limit),
+                    sql_int(!filter.with_unlisted), sql_int(filter.merchant_id), words[0], words[1],
+                    words[2], words[3], words[4], words[5]);
 }
 
 #define SALES_OF_PRODUCT \
