@@ -31,3 +31,14 @@ function(seckill_use_core target)
     list(TRANSFORM libraries REPLACE "/.*" "")
     target_link_libraries(${target} PRIVATE ${libraries})
 endfunction()
+
+# seckill_list(TARGET FOLDER): generates FOLDER_list.h, in which FOLDER_LIST(X) is X(NAME) for each
+# FOLDER/NAME.c. So adding a route, a job or a command is adding a file.
+function(seckill_list target folder)
+    file(GLOB files CONFIGURE_DEPENDS "${folder}/*.c")
+    list(TRANSFORM files REPLACE ".*/(.*)\\.c$" "X(\\1)")
+    list(JOIN files " " rows)
+    string(TOUPPER "${folder}" name)
+    file(CONFIGURE OUTPUT "generated/${folder}_list.h" CONTENT "#define ${name}_LIST(X) ${rows}\n")
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+endfunction()

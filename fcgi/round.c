@@ -45,7 +45,7 @@ void round_seal(Round *round, int64_t backlog_max, int64_t give_up_at_ms)
     for (const Wait *wait = round->first; wait; wait = wait->next) {
         if (wait->batch && wait->place == 0)
             BUFFER_ITEMS(&round->calls, Call)
-            [wait->call] = claims_call(wait->batch, backlog_max, give_up_at_ms);
+        [wait->call] = claims_call(wait->batch, backlog_max, give_up_at_ms);
     }
 }
 

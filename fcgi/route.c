@@ -1,13 +1,13 @@
 #include "route.h"
 
-#include "resources.h"
+#include "handlers_list.h"
 
 #define AS_DECLARATION(resource) extern const Route resource##_routes[];
-RESOURCE_LIST(AS_DECLARATION)
+HANDLERS_LIST(AS_DECLARATION)
 
 /* Each resource's rows stand beside its handlers, and end with an empty one. */
 #define AS_ROWS(resource) resource##_routes,
-static const Route *const resources[] = { RESOURCE_LIST(AS_ROWS) };
+static const Route *const resources[] = { HANDLERS_LIST(AS_ROWS) };
 
 const char *const method_names[METHOD_COUNT] = { "GET", "POST", "PUT", "PATCH", "DELETE" };
 const char *const pool_names[POOL_COUNT] = { "rush", "shop", "auth" };

@@ -1,4 +1,4 @@
-#include "jobs.h"
+#include "jobs_list.h"
 #include "worker.h"
 
 #include "base/clock.h"
@@ -14,9 +14,9 @@
 enum { RETRY_MS = 100, LOG_EVERY_MS = 10000, WORKERS_A_FOLDER_MAX = 64 };
 
 #define AS_DECLARATION(name) extern const Job name##_job;
-JOB_LIST(AS_DECLARATION)
+JOBS_LIST(AS_DECLARATION)
 #define AS_POINTER(name) &name##_job,
-static const Job *const jobs[] = { JOB_LIST(AS_POINTER) };
+static const Job *const jobs[] = { JOBS_LIST(AS_POINTER) };
 
 typedef struct {
     void *state;

@@ -3,7 +3,10 @@ seckill_sources(seckill)
 seckill_embed(seckill nginx_templates "${PROJECT_SOURCE_DIR}/nginx/*.conf")
 seckill_embed(seckill redis_config "${PROJECT_SOURCE_DIR}/deploy/redis.conf")
 target_include_directories(seckill PRIVATE .)
-target_link_libraries(seckill PUBLIC store limits)
+seckill_use_core(seckill)
+
+# Each commands/NAME.c defines NAME_command.
+seckill_list(seckill commands)
 
 # The build tree has the shape of an installation, so the command finds its pages in one way.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/seckill")

@@ -30,8 +30,6 @@ typedef struct {
     int (*run)(Invocation *invocation);  /* Returns the exit status. */
 } Command;
 
-extern const Command run_command, status_command, user_add_command, buyers_command, audit_command;
-
 /* Reads the words after the command's name, prints help if asked, and runs the command. */
 int command_invoke(const Command *command, int count, char **words);
 

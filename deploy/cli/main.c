@@ -1,12 +1,14 @@
 /* The operator's command. */
 #include "command.h"
+#include "commands_list.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
 
-static const Command *const commands[] = {
-    &run_command, &status_command, &user_add_command, &buyers_command, &audit_command,
-};
+#define AS_DECLARATION(name) extern const Command name##_command;
+COMMANDS_LIST(AS_DECLARATION)
+#define AS_POINTER(name) &name##_command,
+static const Command *const commands[] = { COMMANDS_LIST(AS_POINTER) };
 
 static void print_overview(FILE *output)
 {
