@@ -103,6 +103,10 @@ Scenario(spreadsheets, a_long_export_is_whole_or_visibly_broken)
         response_int(import(shop, merchant, "", export(shop, merchant, "").body), "skipped"),
         ORDERS);
     ASSERT_AUDIT(shop);
+
+    shop_crash_at(shop, "mid_export");
+    cr_assert_eq(export(shop, merchant, "").status, 0, "the client took half a file for a whole");
+    cr_assert(shop_has_crashed_at(shop, "mid_export"));
 }
 
 Scenario(spreadsheets, winners_who_share_an_address_or_a_phone_are_shown)
