@@ -5,12 +5,12 @@
 
 /*
  * Both steps run on the worker's thread, in a transaction that many rows share. `prepare` sets up
- * the call and returns VERDICT_SEND, or settles the row without one. `conclude` reads the answer.
+ * the call and returns RULING_SEND, or settles the row without one. `conclude` reads the answer.
  */
 typedef struct {
     const char *name;
-    Verdict (*prepare)(Store *store, Delivery *delivery);
-    Verdict (*conclude)(Store *store, Delivery *delivery);
+    Ruling (*prepare)(Store *store, Delivery *delivery);
+    Ruling (*conclude)(Store *store, Delivery *delivery);
 } OutboxKind;
 
 typedef struct {

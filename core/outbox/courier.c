@@ -16,6 +16,7 @@ enum {
 
 typedef struct {
     Delivery *first, *last;
+    _Atomic int64_t count;
 } Line;
 
 struct Courier {
@@ -36,6 +37,7 @@ static void line_add(Courier *courier, Line *line, Delivery *delivery)
     delivery->next = NULL;
     *(line->first ? &line->last->next : &line->first) = delivery;
     line->last = delivery;
+    line->count++;
     pthread_mutex_unlock(&courier->lock);
 }
 
@@ -44,8 +46,10 @@ static Delivery *line_take(Courier *courier, Line *line, int64_t queued_by_ms)
 {
     pthread_mutex_lock(&courier->lock);
     Delivery *first = line->first && line->first->queued_ms <= queued_by_ms ? line->first : NULL;
-    if (first)
+    if (first) {
         line->first = first->next;
+        line->count--;
+    }
     pthread_mutex_unlock(&courier->lock);
     return first;
 }
@@ -140,6 +144,11 @@ void courier_send(Courier *courier, Delivery *delivery)
     delivery->queued_ms = clock_steady_ms();
     line_add(courier, &courier->waiting, delivery);
     curl_multi_wakeup(courier->multi);
+}
+
+int64_t courier_waiting(const Courier *courier)
+{
+    return courier->waiting.count;
 }
 
 Delivery *courier_collect(Courier *courier)

@@ -20,5 +20,8 @@ void courier_close(Courier *courier);
 /* The delivery is the courier's until it is collected. */
 void courier_send(Courier *courier, Delivery *delivery);
 
+/* How many deliveries have not had their turn yet. */
+int64_t courier_waiting(const Courier *courier);
+
 /* The next delivery that has ended, or NULL. */
 Delivery *courier_collect(Courier *courier);

@@ -49,7 +49,7 @@ void delivery_close(Delivery *delivery)
     free(delivery);
 }
 
-Verdict delivery_send_http(Delivery *delivery, const HttpRequest *request)
+Ruling delivery_send_http(Delivery *delivery, const HttpRequest *request)
 {
     for (size_t i = 0; i < HTTP_HEADERS_MAX; i++) {
         if (request->headers[i])
@@ -59,7 +59,7 @@ Verdict delivery_send_http(Delivery *delivery, const HttpRequest *request)
     curl_easy_setopt(delivery->curl, CURLOPT_URL, request->url);
     if (request->body)
         curl_easy_setopt(delivery->curl, CURLOPT_COPYPOSTFIELDS, request->body);
-    return (Verdict){ VERDICT_SEND };
+    return (Ruling){ RULING_SEND };
 }
 
 static const char *find_header(void *source, const char *name)
@@ -79,15 +79,15 @@ HttpMessage delivery_reply(Delivery *delivery)
     return (HttpMessage){ (int)status, buffer_str(&delivery->received), find_header, delivery };
 }
 
-Verdict delivery_retry(Delivery *delivery)
+Ruling delivery_retry(Delivery *delivery)
 {
     if (delivery->result != CURLE_OK)
-        return (Verdict){ VERDICT_RETRY, curl_easy_strerror(delivery->result) };
+        return (Ruling){ RULING_RETRY, curl_easy_strerror(delivery->result) };
     curl_off_t wait_s = 0;
     curl_easy_getinfo(delivery->curl, CURLINFO_RETRY_AFTER, &wait_s);
     wait_s = wait_s < 0 ? 0 : wait_s > RETRY_AFTER_MAX_S ? RETRY_AFTER_MAX_S : wait_s;
-    return (Verdict){
-        VERDICT_RETRY,
+    return (Ruling){
+        RULING_RETRY,
         arena_printf(&delivery->arena, "The answer had status %d", delivery_reply(delivery).status),
         wait_s * SECOND_MS,
     };

@@ -29,10 +29,10 @@ typedef struct Delivery {
 Delivery *delivery_open(const OutboxRow *row);
 void delivery_close(Delivery *delivery);
 
-/* Sets the call up, with a copy of `request`, and returns VERDICT_SEND. */
-Verdict delivery_send_http(Delivery *delivery, const HttpRequest *request);
+/* Sets the call up, with a copy of `request`, and returns RULING_SEND. */
+Ruling delivery_send_http(Delivery *delivery, const HttpRequest *request);
 
 HttpMessage delivery_reply(Delivery *delivery);
 
-/* VERDICT_RETRY, with libcurl's cause or the status as the problem. It heeds Retry-After. */
-Verdict delivery_retry(Delivery *delivery);
+/* RULING_RETRY, with libcurl's cause or the status as the problem. It heeds Retry-After. */
+Ruling delivery_retry(Delivery *delivery);

@@ -25,8 +25,8 @@ static const Channel *const channels[] = { CHANNEL_LIST(AS_POINTER) NULL };
 typedef struct {
     const Channel *channel;
     Courier *courier;
-    int64_t in_hand, in_hand_max;
-    Delivery *ended;    /* Kept until their verdicts are committed. */
+    int64_t in_hand, waiting_max;
+    Delivery *ended;    /* Kept until their rulings are committed. */
     Delivery *prepared; /* Sent once their claims are committed. */
 } Lane;
 
@@ -48,7 +48,7 @@ Sender *sender_open(Store *store, const char *worker)
         const int64_t pace = (*channel)->calls_per_second(&store->settings);
         if (pace)
             *lane++ = (Lane){ *channel, courier_open(pace, (*channel)->calls_at_once),
-                              .in_hand_max = (*channel)->calls_at_once + pace * AHEAD_MS / 1000 };
+                              .waiting_max = 1 + pace * AHEAD_MS / 1000 };
     }
     return sender;
 }
@@ -81,6 +81,11 @@ void sender_close(Sender *sender)
     curl_global_cleanup();
 }
 
+static int64_t room_in(const Lane *lane)
+{
+    return lane->waiting_max - courier_waiting(lane->courier);
+}
+
 static const OutboxKind *find_kind(const Channel *channel, const char *name)
 {
     const OutboxKind *kind = channel->kinds;
@@ -105,20 +110,20 @@ static void claim(Sender *sender, Lane *lane)
     Store *store = sender->store;
     const Channel *channel = lane->channel;
     Buffer rows = { .arena = store->arena };
-    outbox_claim(store, channel->name, sender->worker, lane->in_hand_max - lane->in_hand, &rows);
+    outbox_claim(store, channel->name, sender->worker, room_in(lane), &rows);
     sender->claimed |= rows.len > 0;
 
     Delivery **last = &lane->prepared;
     for (size_t i = 0; i < BUFFER_COUNT(&rows, OutboxRow); i++) {
         Delivery *delivery = delivery_open(&BUFFER_ITEMS(&rows, OutboxRow)[i]);
         const OutboxKind *kind = find_kind(channel, delivery->row.kind);
-        const Verdict verdict = kind ? kind->prepare(store, delivery)
-                                     : (Verdict){ VERDICT_STUCK, "This kind of call is unknown" };
-        if (verdict.kind == VERDICT_SEND) {
+        const Ruling ruling = kind ? kind->prepare(store, delivery)
+                                   : (Ruling){ RULING_STUCK, "This kind of call is unknown" };
+        if (ruling.kind == RULING_SEND) {
             *last = delivery;
             last = &delivery->next;
         } else {
-            outbox_settle(store, &delivery->row, verdict, channel->patience_ms);
+            outbox_settle(store, &delivery->row, ruling, channel->patience_ms);
             delivery_close(delivery);
         }
     }
@@ -147,7 +152,7 @@ static bool collect(Sender *sender)
         for (Delivery *delivery; (delivery = courier_collect(lane->courier)); lane->in_hand--)
             push(&lane->ended, delivery);
         has_work = has_work || !sender->released || lane->ended ||
-                   (lane->in_hand < lane->in_hand_max &&
+                   (room_in(lane) > 0 &&
                     outbox_has_work(sender->store, lane->channel->name, sender->worker));
     }
     return has_work;

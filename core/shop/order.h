@@ -63,6 +63,8 @@ typedef struct {
     OrderState state, returned_from;
     bool holds; /* Whether its units count against the stock and the buyer's cap. */
     const char *paid_with;
+    int64_t checkouts; /* Tries at paying with a provider. */
+    bool on_hold;      /* A dispute or a refund at the provider keeps it from being shipped. */
     int64_t claimed_at_ms, created_at_ms, pay_by_ms;
     int64_t due_at_ms; /* When EVENT_TIMEOUT comes: expiry, or receipt by itself. */
 } Order;

@@ -15,19 +15,32 @@ static Error move_balance(Store *store, Movement movement)
                 : fail(ERR_BAD_INPUT, "amount would take the balance over its limit");
 }
 
-Error ledger_add(Store *store, Movement movement)
+void ledger_record(Store *store, Movement movement)
 {
-    static const char *const kinds[] = { "credit", "payment", "refund" };
-    if (movement.amount_minor == 0)
-        return OK;
-    if (strcmp(movement.method, METHOD_BALANCE) == 0)
-        TRY(move_balance(store, movement));
+    static const char *const kinds[] = { "credit",
+                                         "payment",
+                                         "refund",
+                                         "refund_undone",
+                                         "stray",
+                                         "stray_refund",
+                                         "stray_refund_undone",
+                                         "dispute",
+                                         "dispute_ended" };
     db_query(store->db,
              "INSERT INTO ledger (at, kind, method, account_id, order_ref, amount, once)"
              " VALUES ($1, $2, $3, $4, $5, $6, $7)",
              sql_int(store->now_ms), sql_text(kinds[movement.kind]), sql_text(movement.method),
              sql_int(movement.account_id), sql_maybe(movement.order_ref),
              sql_int(movement.amount_minor), sql_text(movement.once));
+}
+
+Error ledger_add(Store *store, Movement movement)
+{
+    if (movement.amount_minor == 0)
+        return OK;
+    if (strcmp(movement.method, METHOD_BALANCE) == 0)
+        TRY(move_balance(store, movement));
+    ledger_record(store, movement);
     return OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "store/announce.h"
+#include "store/checkouts.h"
 #include "store/claims.h"
 #include "store/effects.h"
 #include "store/sales.h"
@@ -36,9 +37,12 @@ Order order_from_row(Row row)
         .returned_from = returned_from ? order_state_parse(returned_from) : ORDER_PAID,
         .holds = row_int(row, "holds"),
         .paid_with = row_text(row, "paid_with"),
+        .checkouts = row_int(row, "checkouts"),
+        .on_hold = row_int(row, "on_hold"),
         .claimed_at_ms = row_int(row, "claimed_at"),
         .created_at_ms = row_int(row, "created_at"),
-        .pay_by_ms = row_int(row, "created_at") + row_int(row, "pay_within_s") * SECOND_MS,
+        .pay_by_ms = row_int(row, "created_at") + row_int(row, "pay_within_s") * SECOND_MS +
+                     row_int(row, "waited_ms"),
         .due_at_ms = row_int(row, "due_at"),
     };
     INVARIANT(order.state < ORDER_STATE_COUNT);
@@ -184,6 +188,8 @@ Error order_apply(Store *store, Order *order, OrderEvent event, const char *note
     order_record(store, order, happening, note, 0);
     if (transition->units != UNITS_STAY)
         move_units(store, order, transition);
+    if (transition->from == ORDER_UNPAID)
+        checkouts_withdraw(store, order);
     return OK;
 }
 
@@ -199,11 +205,13 @@ static Error time_out_batch(Store *store, bool *more)
     *more = due.count == TIME_OUTS_A_BATCH;
     EACH_ROW (row, due) {
         Order order = order_from_row(row);
-        if (order_transition(order.state, EVENT_TIMEOUT))
+        const int64_t held_until_ms = checkouts_at_deadline(store, &order);
+        /* Only a hand edit leaves a row that cannot time out; it must not hold up the others. */
+        if (!held_until_ms && order_transition(order.state, EVENT_TIMEOUT))
             TRY(order_apply(store, &order, EVENT_TIMEOUT, NULL));
-        else /* Only a hand edit leaves such a row; it must not hold up the others. */
-            db_query(store->db, "UPDATE orders SET due_at = NULL WHERE ref = $1",
-                     sql_int(order.ref));
+        else
+            db_query(store->db, "UPDATE orders SET due_at = $2 WHERE ref = $1", sql_int(order.ref),
+                     sql_maybe(held_until_ms));
     }
     return OK;
 }

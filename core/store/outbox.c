@@ -48,6 +48,21 @@ void outbox_hurry(Store *store, OutboxRow row)
         outbox_add(store, row);
 }
 
+void outbox_raise(Store *store, OutboxRow row, const char *problem)
+{
+    outbox_hurry(store, row);
+    db_query(store->db,
+             "UPDATE outbox SET problem = $3, needs_person = 1, hurried = 0, due_at = CASE"
+             " WHEN claimed_by IS NOT NULL THEN due_at END WHERE kind = $1 AND subject = $2",
+             sql_text(row.kind), sql_int(row.subject), sql_text(problem));
+}
+
+void outbox_drop(Store *store, const char *kind, int64_t subject)
+{
+    db_query(store->db, "DELETE FROM outbox WHERE kind = $1 AND subject = $2", sql_text(kind),
+             sql_int(subject));
+}
+
 int64_t outbox_backlog(Store *store, const char *channel, int64_t count_max)
 {
     return db_query_int(store->db,
@@ -80,7 +95,7 @@ bool outbox_has_work(Store *store, const char *channel, const char *worker)
            !is_served_by_another(store, channel, worker);
 }
 
-static OutboxRow read_row(Row row)
+OutboxRow outbox_row_from(Row row)
 {
     return (OutboxRow){
         .channel = row_text(row, "channel"),
@@ -105,7 +120,7 @@ void outbox_claim(Store *store, const char *channel, const char *worker, int64_t
         const Rows due = due_rows(store, channel, background, count_max);
         count_max -= (int64_t)due.count;
         EACH_ROW (row, due) {
-            *BUFFER_PUSH(rows, OutboxRow) = read_row(row);
+            *BUFFER_PUSH(rows, OutboxRow) = outbox_row_from(row);
             db_query(store->db,
                      "UPDATE outbox SET claimed_by = $2, due_at = $3, hurried = 0 WHERE id = $1",
                      sql_int(row_int(row, "id")), sql_text(worker),
@@ -138,37 +153,38 @@ static int64_t back_off_ms(int64_t failures)
     return wait_ms - randombytes_uniform((uint32_t)wait_ms / 4);
 }
 
-static void record_failure(Store *store, const OutboxRow *row, Verdict verdict, int64_t patience_ms)
+static void record_failure(Store *store, const OutboxRow *row, Ruling ruling, int64_t patience_ms)
 {
     const int64_t since_ms = row->failing_since_ms ? row->failing_since_ms : store->now_ms;
-    const bool stuck = verdict.kind == VERDICT_STUCK || store->now_ms - since_ms > patience_ms;
+    const bool stuck = ruling.kind == RULING_STUCK || store->now_ms - since_ms > patience_ms;
     const int64_t own_ms = back_off_ms(row->failures);
-    const int64_t wait_ms = verdict.wait_ms > own_ms ? verdict.wait_ms : own_ms;
-    db_query(store->db,
-             "UPDATE outbox SET claimed_by = NULL, due_at = $2, failures = failures + 1,"
-             " failing_since = $3, problem = $4, needs_person = $5 WHERE id = $1",
-             sql_int(row->id), sql_maybe(stuck ? 0 : store->now_ms + wait_ms), sql_int(since_ms),
-             sql_text(verdict.problem), sql_int(stuck || row->failures + 1 >= FAILURES_TO_ALERT));
+    const int64_t wait_ms = ruling.wait_ms > own_ms ? ruling.wait_ms : own_ms;
+    db_query(
+        store->db,
+        "UPDATE outbox SET claimed_by = NULL, due_at = $2, failures = failures + 1,"
+        " failing_since = $3, problem = COALESCE($4, problem), needs_person = $5 WHERE id = $1",
+        sql_int(row->id), sql_maybe(stuck ? 0 : store->now_ms + wait_ms), sql_int(since_ms),
+        sql_text(ruling.problem), sql_int(stuck || row->failures + 1 >= FAILURES_TO_ALERT));
 }
 
-void outbox_settle(Store *store, const OutboxRow *row, Verdict verdict, int64_t patience_ms)
+void outbox_settle(Store *store, const OutboxRow *row, Ruling ruling, int64_t patience_ms)
 {
-    INVARIANT(verdict.kind != VERDICT_SEND);
-    /* The verdict on a row that was hurried meanwhile may rest on old facts. */
-    if (row->subject && verdict.kind != VERDICT_RETRY &&
+    INVARIANT(ruling.kind != RULING_SEND);
+    /* The ruling on a row that was hurried meanwhile may rest on old facts. */
+    if (row->subject && ruling.kind != RULING_RETRY &&
         db_query_int(store->db, "SELECT hurried FROM outbox WHERE id = $1", sql_int(row->id)))
-        verdict = (Verdict){ VERDICT_AGAIN };
+        ruling = (Ruling){ RULING_AGAIN };
 
-    if (verdict.kind == VERDICT_DONE)
+    if (ruling.kind == RULING_DONE)
         delete_row(store, row);
-    else if (verdict.kind == VERDICT_RETRY || verdict.kind == VERDICT_STUCK)
-        record_failure(store, row, verdict, patience_ms);
+    else if (ruling.kind == RULING_RETRY || ruling.kind == RULING_STUCK)
+        record_failure(store, row, ruling, patience_ms);
     else
         db_query(store->db,
                  "UPDATE outbox SET claimed_by = NULL, due_at = $2, background = $3, failures = 0,"
                  " failing_since = NULL, problem = NULL, needs_person = 0 WHERE id = $1",
-                 sql_int(row->id), sql_int(store->now_ms + verdict.wait_ms),
-                 sql_int(verdict.kind == VERDICT_WATCH));
+                 sql_int(row->id), sql_int(store->now_ms + ruling.wait_ms),
+                 sql_int(ruling.kind == RULING_WATCH));
 }
 
 void outbox_release(Store *store, const char *worker, int64_t id)

@@ -21,19 +21,21 @@ typedef struct {
 } OutboxRow;
 
 typedef enum {
-    VERDICT_SEND,  /* The call is prepared. */
-    VERDICT_DONE,  /* Deletes the row. */
-    VERDICT_AGAIN, /* Nothing failed, and there is more to do in `wait_ms`. */
-    VERDICT_WATCH, /* The same, but only when the channel has nothing else to do. */
-    VERDICT_RETRY, /* Failed. Backs off, for at least `wait_ms`. */
-    VERDICT_STUCK, /* Waits for a person. */
-} VerdictKind;
+    RULING_SEND,  /* The call is prepared. */
+    RULING_DONE,  /* Deletes the row. */
+    RULING_AGAIN, /* Nothing failed, and there is more to do in `wait_ms`. */
+    RULING_WATCH, /* The same, but only when the channel has nothing else to do. */
+    RULING_RETRY, /* Failed. Backs off, for at least `wait_ms`. */
+    RULING_STUCK, /* Waits for a person. */
+} RulingKind;
 
 typedef struct {
-    VerdictKind kind;
-    const char *problem; /* Shown on the dashboard, so it holds no secret. */
+    RulingKind kind;
+    const char *problem; /* For the dashboard, so it holds no secret. NULL keeps the last. */
     int64_t wait_ms;
-} Verdict;
+} Ruling;
+
+OutboxRow outbox_row_from(Row row);
 
 /* The worker finds a new row within 200 ms. */
 void outbox_add(Store *store, OutboxRow row);
@@ -43,6 +45,12 @@ void outbox_wake(Store *store);
 
 /* Makes a subject's row, which has no ordering key, due now. Adds the row if there is none. */
 void outbox_hurry(Store *store, OutboxRow row);
+
+/* Leaves a subject's row to a person. Adds the row if there is none. */
+void outbox_raise(Store *store, OutboxRow row, const char *problem);
+
+/* Deletes a subject's row, if there is one. The answer to a call under way is then ignored. */
+void outbox_drop(Store *store, const char *kind, int64_t subject);
 
 /* How many of a channel's rows are due or under way, up to `count_max`. */
 int64_t outbox_backlog(Store *store, const char *channel, int64_t count_max);
@@ -61,7 +69,7 @@ void outbox_claim(Store *store, const char *channel, const char *worker, int64_t
 bool outbox_is_held(Store *store, int64_t id, const char *worker);
 
 /* Ends a claim. A row that has failed for longer than `patience_ms` is stuck. */
-void outbox_settle(Store *store, const OutboxRow *row, Verdict verdict, int64_t patience_ms);
+void outbox_settle(Store *store, const OutboxRow *row, Ruling ruling, int64_t patience_ms);
 
-/* Ends claims without a verdict: one row's, or with an id of 0 all that the worker has. */
+/* Ends claims without a ruling: one row's, or with an id of 0 all that the worker has. */
 void outbox_release(Store *store, const char *worker, int64_t id);

@@ -17,3 +17,7 @@ MUST_CHECK Error payment_take_at_once(Store *store, int64_t order_ref);
 /* An amount of 0 is all that is left. Unshipped units return when nothing is left; others on
  * `restock`. */
 MUST_CHECK Error payment_refund(Store *store, Order *order, int64_t amount_minor, bool restock);
+
+/* The order's side of a refund alone, for one that was made at the provider. */
+MUST_CHECK Error payment_book_refund(Store *store, Order *order, int64_t amount_minor,
+                                     bool restock);

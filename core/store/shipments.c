@@ -6,7 +6,11 @@ Error shipment_check(Store *store, const Order *order)
 {
     if (order->digital)
         return fail(ERR_WRONG_STATE, "digital goods are not shipped");
-    return order_check(store, order, EVENT_SHIPMENT);
+    TRY(order_check(store, order, EVENT_SHIPMENT));
+    if (order->on_hold)
+        return fail(ERR_WRONG_STATE, "the order is on hold, for a dispute or a refund at the"
+                                     " payment provider: see the alerts");
+    return OK;
 }
 
 Error shipment_send(Store *store, Order *order, Shipment shipment)

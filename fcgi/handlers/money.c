@@ -1,4 +1,4 @@
-/* Balances, payments and refunds. */
+/* Balances and refunds. */
 #include "lookup.h"
 #include "page.h"
 #include "views.h"
@@ -45,24 +45,6 @@ static Error list_movements(Request *request)
     return OK;
 }
 
-static Error pay(Request *request)
-{
-    static const char *const methods[] = { METHOD_BALANCE };
-    Order order;
-    TRY(lookup_order(request, request->in_path.name, AS_BUYER, &order));
-    const char *method =
-        methods[fields_choice(request->fields, "method", methods, COUNT_OF(methods), -1)];
-    TRY(request_check_fields(request));
-
-    /* A second press finds the order paid, which is what it asked for. */
-    if (order.state != ORDER_PAID) {
-        TRY(payment_check(request->store, &order));
-        TRY(payment_take(request->store, &order, method));
-    }
-    views_reply_with_state(request, 200, order.id, order.state);
-    return OK;
-}
-
 static Error refund(Request *request)
 {
     Order order;
@@ -87,7 +69,6 @@ static Error refund(Request *request)
 const Route money_routes[] = {
     { POST, "/api/accounts/:id/credits", SHOP, ADMIN, JSON, credit, .action = "account.credit" },
     { GET, "/api/me/ledger", SHOP, SIGNED_IN, NO_BODY, list_movements },
-    { POST, "/api/orders/:name/payments", SHOP, SIGNED_IN, JSON, pay },
     { POST, "/api/orders/:name/refund", SHOP, MERCHANT, JSON, refund, .action = "order.refund" },
     { 0 },
 };
