@@ -17,6 +17,8 @@
       "Processes that serve the catalogue, orders, merchants and admins.") \
     X(INT, pools, auth, "1", 1, 64, \
       "Processes that hash passwords, at low priority.") \
+    X(INT, pools, workers, "1", 0, 64, \
+      "Workers on this host. More than one needs PostgreSQL, and only a backend host can do with none.") \
     X(TEXT, database, url, "", 0, 0, \
       "A PostgreSQL to use in place of the SQLite file: postgresql://user:password@host/name.") \
     X(TEXT, redis, url, "", 0, 0, \
@@ -43,6 +45,8 @@
       "How long a sign-in lasts.") \
     X(INT, shop, receipt_after_s, "1209600", 1, 31622400, \
       "How long after shipping an order counts as received by itself.") \
+    X(TEXT, metrics, token, "", 0, 0, \
+      "The bearer token for /api/metrics, which is refused while there is none.") \
     X(TEXT, stripe, secret_key, "", 0, 0, \
       "The API key, sk_... or rk_... With webhook_secret, it turns Stripe on.") \
     X(TEXT, stripe, webhook_secret, "", 0, 0, \

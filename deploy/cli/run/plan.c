@@ -105,12 +105,16 @@ const char *plan_make(Processes *processes, Arena *arena, const Settings *settin
     if (!realpath("/proc/self/exe", self) || !getcwd(dir, PATH_MAX))
         return file_problem(arena, "find", "this program or its folder");
 
-    const int64_t pooled = settings->pools_rush + settings->pools_shop + settings->pools_auth;
-    Process *first = ARENA_NEW(arena, Process, pooled + 3); /* With Redis, the worker and nginx. */
+    if (settings->pools_workers > 1 && !*settings->database_url)
+        return "pools.workers can be more than 1 only with PostgreSQL, in database.url";
+    const int64_t pooled = settings->pools_rush + settings->pools_shop + settings->pools_auth +
+                           settings->pools_workers;
+    Process *first = ARENA_NEW(arena, Process, pooled + 2); /* With Redis and nginx. */
     Plan plan = { .arena = arena, .bin = dirname(self), .dir = dir, .next = first };
     if (!*settings->redis_url)
         add_redis(&plan);
-    add_program(&plan, "worker", "seckill-worker", NULL);
+    for (int i = 0; i < settings->pools_workers; i++)
+        add_program(&plan, "worker", "seckill-worker", NULL);
     add_rush_pool(&plan, settings->pools_rush);
     add_blocking_pool(&plan, "shop", settings->pools_shop, 0);
     add_blocking_pool(&plan, "auth", settings->pools_auth, AUTH_NICENESS);
