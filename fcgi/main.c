@@ -37,6 +37,7 @@ static Error serve(Server *server, const char *folder)
     INVARIANT(FCGX_Init() == 0);
     stop_on_signals();
     (server->pool == RUSH ? server_run_rush : server_run_blocking)(server);
+    meter_report(&server->meter, server->pool, server->store.redis);
     return OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/fields.h"
 #include "frequency.h"
+#include "meter.h"
 #include "route.h"
 #include "store/revocations.h"
 
@@ -11,6 +12,7 @@ typedef struct Server {
     int listener;
     Store store;
     Frequency frequency;
+    Meter meter;
 
     /* In the rush pool only. */
     Mirror mirror;

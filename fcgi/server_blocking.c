@@ -32,6 +32,7 @@ void server_run_blocking(Server *server)
             serve(server, connection);
         else
             epoll_wait(poller, &event, 1, STOP_CHECK_MS);
+        meter_report(&server->meter, server->pool, server->store.redis);
     }
     close(poller);
 }

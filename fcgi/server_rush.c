@@ -107,6 +107,7 @@ static void serve(Loop *loop, int socket)
 
 static void finish_round(Loop *loop, Round *round, bool reads_mirror)
 {
+    meter_take_reply(&loop->server->meter, &round->calls);
     if (reads_mirror) {
         Mirror *mirror = &loop->server->mirror;
         revocations_take_reply(
@@ -124,8 +125,10 @@ static void launch_round(Loop *loop)
     Server *server = loop->server;
     Round *round = loop->collecting;
     const bool reads_mirror = clock_steady_ms() >= loop->mirror_due_ms;
-    if (reads_mirror)
+    if (reads_mirror) {
+        meter_add_call(&server->meter, server->pool, &round->calls);
         *BUFFER_PUSH(&round->calls, Call) = revocations_read_call(&round->arena, &server->mirror);
+    }
     if (!round->calls.len)
         return;
 

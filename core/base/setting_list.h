@@ -46,7 +46,7 @@
     X(INT, shop, receipt_after_s, "1209600", 1, 31622400, \
       "How long after shipping an order counts as received by itself.") \
     X(TEXT, metrics, token, "", 0, 0, \
-      "The bearer token for /api/metrics, which is refused while there is none.") \
+      "The bearer token with which a monitor reads /api/metrics. Without it, only admins can.") \
     X(TEXT, stripe, secret_key, "", 0, 0, \
       "The API key, sk_... or rk_... With webhook_secret, it turns Stripe on.") \
     X(TEXT, stripe, webhook_secret, "", 0, 0, \
