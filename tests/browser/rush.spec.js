@@ -178,6 +178,7 @@ test("the sale page weighs under 150 kB, and polls only when the server says so"
   page.on("response", (response) => bodies.push(response.body()));
   await page.goto(sale.page);
   await expect(button(page, "Buy now")).toBeEnabled();
+  page.removeAllListeners("response");
   expect(Buffer.concat(await Promise.all(bodies)).length).toBeLessThan(150_000);
 
   const pollsOnLoad = polls;
