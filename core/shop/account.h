@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shop/email.h"
 #include "shop/error.h"
 
 #include <stdint.h>
@@ -26,6 +27,7 @@ typedef struct {
     int64_t balance_minor;
     int64_t generation; /* Tokens of an earlier generation are void. */
     int64_t created_at_ms;
+    Email email;
 } Account;
 
 /* ROLE_COUNT for a name that is no role. */

@@ -8,6 +8,7 @@
 enum {
     ACCOUNT_SIZE = 6,
     ROLE_SIZE = 1,
+    HAS_EMAIL = 0x80, /* A bit beside the role. */
     GENERATION_SIZE = 4,
     SECONDS_SIZE = 4,
     NONCE_SIZE = 7,
@@ -24,16 +25,20 @@ static void sign(const Key *key, const void *claims, unsigned char signature[SIG
 
 const char *token_issue(Arena *arena, const Key *key, const Account *account, int64_t expires_at_ms)
 {
-    int64_t nonce;
-    randombytes_buf(&nonce, sizeof nonce);
+    Token token = { .expires_at_ms = expires_at_ms };
+    randombytes_buf(&token.nonce, sizeof token.nonce);
+    return token_renew(arena, key, account, &token);
+}
 
+const char *token_renew(Arena *arena, const Key *key, const Account *account, const Token *token)
+{
     Buffer bytes = { .arena = arena };
     pack_int(&bytes, account->id, ACCOUNT_SIZE);
-    pack_int(&bytes, account->role, ROLE_SIZE);
+    pack_int(&bytes, account->role | (account->email.address ? HAS_EMAIL : 0), ROLE_SIZE);
     pack_int(&bytes, account->generation, GENERATION_SIZE);
     pack_int(&bytes, account->created_at_ms / SECOND_MS, SECONDS_SIZE);
-    pack_int(&bytes, (expires_at_ms + SECOND_MS - 1) / SECOND_MS, SECONDS_SIZE);
-    pack_int(&bytes, nonce | 1, NONCE_SIZE);
+    pack_int(&bytes, (token->expires_at_ms + SECOND_MS - 1) / SECOND_MS, SECONDS_SIZE);
+    pack_int(&bytes, token->nonce | 1, NONCE_SIZE);
     unsigned char *signature = buffer_extend(&bytes, SIGNATURE_SIZE);
     sign(key, bytes.ptr, signature);
 
@@ -55,7 +60,9 @@ Error token_verify(const Key *key, Str text, int64_t now_ms, Token *token)
 
     Str claims = { (const char *)bytes, CLAIMS_SIZE };
     token->account_id = unpack_int(&claims, ACCOUNT_SIZE);
-    token->role = (Role)unpack_int(&claims, ROLE_SIZE);
+    const int64_t standing = unpack_int(&claims, ROLE_SIZE);
+    token->role = (Role)(standing & ~HAS_EMAIL);
+    token->has_email = standing & HAS_EMAIL;
     token->generation = unpack_int(&claims, GENERATION_SIZE);
     token->account_created_at_ms = unpack_int(&claims, SECONDS_SIZE) * SECOND_MS;
     token->expires_at_ms = unpack_int(&claims, SECONDS_SIZE) * SECOND_MS;

@@ -49,6 +49,9 @@ Account account_from_row(Row row)
         .balance_minor = row_int(row, "balance"),
         .generation = row_int(row, "generation"),
         .created_at_ms = row_int(row, "created_at"),
+        .email = { row_text(row, "email"), row_text(row, "pending_email"),
+                   row_int(row, "pending_since"), language_parse(row_text(row, "language")),
+                   row_int(row, "utc_offset_min") },
     };
 }
 
@@ -99,7 +102,8 @@ Error account_of_subject(Store *store, const char *subject, Account *account)
 void account_save(Store *store, Account *account)
 {
     db_query(store->db,
-             "UPDATE accounts SET password_hash = $2, role = $3, banned = $4 WHERE id = $1",
+             "UPDATE accounts SET password_hash = $2, role = $3, banned = $4,"
+             " pending_email = NULL WHERE id = $1",
              sql_int(account->id), sql_text(account->password_hash),
              sql_text(role_names[account->role]), sql_int(account->banned));
     revocations_add_account(store, account);
@@ -109,7 +113,8 @@ void account_anonymise(Store *store, Account *account)
 {
     static const char *const erasures[] = {
         "UPDATE accounts SET name = 'anonymous ' || id, search_key = 'anonymous ' || id,"
-        " name_key = NULL, password_hash = NULL, subject = NULL WHERE id = $1",
+        " name_key = NULL, password_hash = NULL, subject = NULL, email = NULL, email_key = NULL,"
+        " pending_email = NULL, language = NULL, utc_offset_min = NULL WHERE id = $1",
         "DELETE FROM addresses WHERE account_id = $1",
         "DELETE FROM known_networks WHERE account_id = $1",
         /* A merchant's notes go too: "signed for by ...". The note of a failure is a code. */

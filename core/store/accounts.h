@@ -19,7 +19,10 @@ MUST_CHECK Error account_load_by_name(Store *store, const char *name, Account *a
 /* Finds or creates the buyer who is another site's user. Makes its own transaction. */
 MUST_CHECK Error account_of_subject(Store *store, const char *subject, Account *account);
 
-/* Stores the password hash, the role and the ban, and ends all of the account's sessions. */
+/*
+ * Stores the password hash, the role and the ban. Ends all of the account's sessions, and forgets
+ * an address that one of them gave and nobody has confirmed.
+ */
 void account_save(Store *store, Account *account);
 
 /* Erases all that tells who the person is, and ends their sessions. Orders and money stay. */

@@ -1,4 +1,6 @@
 /* One's own account: signing up, in and out, and the password. */
+#include "handlers/sessions.h"
+
 #include "access.h"
 #include "views.h"
 
@@ -45,13 +47,27 @@ static void set_cookie(Request *request, const char *name, Str value, int64_t li
  * The token carries the generation that was read together with the password's hash. So if the
  * password has changed since, the token is void from the start.
  */
-static void start_session(Request *request, int status, const Account *account)
+void sessions_start(Request *request, int status, const Account *account)
 {
     const char *token = account_token(request->store, account);
     set_cookie(request, SESSION_COOKIE, str_of(token), request->store->settings.shop_session_s);
     set_cookie(request, DEVICE_COOKIE, str_of(guesses_device_mark(request->store, account)),
                DEVICE_LIFETIME_S);
     emit_text(response_json(&request->response, status), "token", token);
+}
+
+void sessions_renew(Request *request, Buffer *json)
+{
+    const Store *store = request->store;
+    const Token *token = &request->token;
+    const char *renewed = token_renew(request->arena, &store->token_key, &request->account, token);
+    bool in_cookie;
+    access_presented_token(request, &in_cookie);
+    if (in_cookie)
+        set_cookie(request, SESSION_COOKIE, str_of(renewed),
+                   (token->expires_at_ms - store->now_ms) / SECOND_MS);
+    else
+        emit_text(json, "token", renewed);
 }
 
 static Error check_password(Request *request, Guess guess, const char *password, Error if_wrong)
@@ -62,6 +78,14 @@ static Error check_password(Request *request, Guess guess, const char *password,
     if (!password_matches(guess.account->password_hash, password))
         return if_wrong;
     return guess_confirm(request->store, &guess);
+}
+
+Error sessions_check_own_password(Request *request, const char *password)
+{
+    const Account *account = &request->account;
+    const Guess guess = { account->name, account, .session_nonce = request->token.nonce };
+    return check_password(request, guess, password,
+                          fail(ERR_FORBIDDEN, "the current password is wrong"));
 }
 
 static Error check_not_banned(const Account *account)
@@ -102,7 +126,7 @@ static Error sign_in(Request *request)
     TRY(check_password(request, (Guess){ .name = name, .account = &account }, password,
                        fail(ERR_UNAUTHENTICATED, "the name or the password is wrong")));
     TRY(check_not_banned(&account));
-    start_session(request, 201, &account);
+    sessions_start(request, 201, &account);
     return OK;
 }
 
@@ -145,6 +169,12 @@ static Error show_me(Request *request)
 {
     Buffer *json = response_json(&request->response, 200);
     views_account(json, &request->account);
+    const Email *email = &request->account.email;
+    emit_text(json, "email", email->address);
+    emit_text(json, "pending_email", email->pending);
+    emit_text(json, "language", language_names[email->language]);
+    if (email->address && !request->token.has_email) /* It was confirmed on another device. */
+        sessions_renew(request, json);
     Address address;
     views_address(json, address_of_account(request->store, request->account.id, &address) ? &address
                                                                                           : NULL);
@@ -167,14 +197,12 @@ static Error change_password(Request *request)
     const Account *account = &request->account;
     if (!account->password_hash)
         return fail(ERR_FORBIDDEN, "this account has no password");
-    const Guess guess = { account->name, account, .session_nonce = request->token.nonce };
-    TRY(check_password(request, guess, current,
-                       fail(ERR_FORBIDDEN, "the current password is wrong")));
+    TRY(sessions_check_own_password(request, current));
 
     const char *hash = NULL;
     TRY(password_hash(request->arena, wanted, &hash));
     TRY(REQUEST_WRITE(request, save_own_password(request, hash)));
-    start_session(request, 200, account);
+    sessions_start(request, 200, account);
     return OK;
 }
 

@@ -1,0 +1,11 @@
+/* An order in JSON, the same for the API and the webhook. Each call writes into an open object. */
+#pragma once
+
+#include "base/emit.h"
+#include "shop/address.h"
+#include "shop/order.h"
+
+void order_view(Buffer *json, const Order *order, bool with_buyer);
+
+/* As the member `address`, which is null for NULL. */
+void order_view_address(Buffer *json, const Address *address);
