@@ -1,0 +1,13 @@
+/* Work is done in a folder of its own, and only what is finished is moved to where it belongs. */
+#pragma once
+
+#include "shop/error.h"
+
+/* `path` as seen from the working directory, for use after leaving that. */
+const char *draft_absolute(Arena *arena, const char *path);
+
+/* Renames, durably. */
+MUST_CHECK Error draft_publish(Arena *arena, const char *from, const char *to);
+
+/* Removes a folder with all that is in it. */
+void draft_discard(const char *folder);
