@@ -5,12 +5,37 @@
 #include "base/log.h"
 #include "store/effects.h"
 
+#include <inttypes.h>
+
 static const size_t body_size_max[] = {
     [NO_BODY] = 256 * 1024,
     [JSON] = 256 * 1024,
     [LARGE_JSON] = 4 * 1024 * 1024,
     [UPLOAD] = 16 * 1024 * 1024,
 };
+
+enum { REQUEST_ID_LENGTH = 32, SLOW_MS = 1000 };
+
+extern const Route health_routes[];
+
+bool dispatch_is_probe(const Route *route)
+{
+    const Route *probe = health_routes;
+    while (probe->path && probe != route)
+        probe++;
+    return probe->path != NULL;
+}
+
+/* It goes into a header and the log, so only nginx's own form is taken. */
+static void note_request_id(Request *request)
+{
+    const Str id = str_of(request_param(request, "REQUEST_ID"));
+    if (id.len != REQUEST_ID_LENGTH || strspn(id.ptr, "0123456789abcdef") != id.len)
+        return;
+    log_set_request(id.ptr);
+    if (!request->route || !request->route->cached)
+        request->response.request_id = id.ptr;
+}
 
 Request *dispatch_read(Server *server, Connection *connection)
 {
@@ -35,6 +60,8 @@ Request *dispatch_read(Server *server, Connection *connection)
                               request->route ? body_size_max[request->route->input] : 0))
         return NULL;
     request->body = buffer_str(&body);
+    if (server->pool != RUSH)
+        note_request_id(request);
     return request;
 }
 
@@ -76,7 +103,8 @@ Error dispatch_handle(Request *request)
     if (!route)
         return fail(ERR_NOT_FOUND, "there is no such route");
     const Error identified = access_identify(request);
-    TRY(frequency_admit(request));
+    if (!dispatch_is_probe(route))
+        TRY(frequency_admit(request));
     TRY(access_check(request, identified));
 
     if (request->body.len > body_size_max[route->input])
@@ -94,11 +122,25 @@ Error dispatch_handle(Request *request)
     return error;
 }
 
+/* The rush pool only counts: a line for each of a crowd's requests would be a load of its own. */
+static void record(Request *request, Error error)
+{
+    Server *server = request->server;
+    const int64_t took_ms = clock_steady_ms() - request->response.began_ms;
+    meter_count(&server->meter, error.code, took_ms);
+    if (server->pool == RUSH)
+        return;
+    if (error.code == ERR_UNAVAILABLE)
+        log_error("%s: %s", request->path, error.detail);
+    else if (took_ms > SLOW_MS)
+        log_warning("%s took %" PRId64 " ms", request->path, took_ms);
+}
+
 void dispatch_reply(Request *request, Error error)
 {
-    if (error.code == ERR_UNAVAILABLE && request->server->pool != RUSH &&
-        strcmp(request->path, "/api/ready") != 0)
-        log_error("%s: %s", request->path, error.detail);
+    if (!dispatch_is_probe(request->route))
+        record(request, error);
+    log_set_request(NULL);
     if (error.code && request->response.head_sent) {
         connection_abort(request->connection);
         return;

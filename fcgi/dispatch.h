@@ -4,6 +4,9 @@
 #include "request.h"
 #include "server.h"
 
+/* Monitors call these. They pass no frequency rule, and are in no metric and no log. */
+bool dispatch_is_probe(const Route *route);
+
 /* Reads one request into the store's arena. NULL if the peer has left instead. */
 Request *dispatch_read(Server *server, Connection *connection);
 

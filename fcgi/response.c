@@ -1,11 +1,13 @@
 #include "response.h"
 
+#include "base/clock.h"
+
 static const char json_type[] = "application/json";
 static const char problem_type[] = "application/problem+json";
 
 Response response_new(Arena *arena)
 {
-    return (Response){ .headers.arena = arena, .body.arena = arena };
+    return (Response){ .headers.arena = arena, .body.arena = arena, .began_ms = clock_steady_ms() };
 }
 
 static void add_header(Buffer *headers, Str name, Str value)
@@ -96,6 +98,8 @@ static void send_head(Response *response, Connection *connection, bool is_whole)
                    str_from_int(arena, (int64_t)response->body.len));
     if (response->retry_after_s)
         add_header(headers, STR("Retry-After"), str_from_int(arena, response->retry_after_s));
+    if (status >= 400 && response->request_id)
+        add_header(headers, STR("X-Request-Id"), str_of(response->request_id));
     buffer_add(headers, STR("\r\n"));
     connection_write(connection, buffer_str(headers));
     response->head_sent = true;

@@ -9,10 +9,18 @@
 enum { MESSAGE_SIZE_MAX = 1024 };
 
 static const char *log_role;
+static char log_request[64]; /* The whole field, or empty. */
 
 void log_set_role(const char *role)
 {
     log_role = role;
+}
+
+void log_set_request(const char *id)
+{
+    *log_request = '\0';
+    if (id)
+        snprintf(log_request, sizeof log_request, " request=%s", id);
 }
 
 bool log_has_role(void)
@@ -35,7 +43,7 @@ void log_write(const char *level, const char *format, ...)
         else if (*at == '"' || *at == '\\')
             *at = '\'';
     }
-    fprintf(stderr, "time=%s level=%s role=%s pid=%d message=\"%s\"\n",
+    fprintf(stderr, "time=%s level=%s role=%s pid=%d%s message=\"%s\"\n",
             clock_format(clock_now_ms()).text, level, log_role ? log_role : "seckill",
-            (int)getpid(), message);
+            (int)getpid(), log_request, message);
 }
