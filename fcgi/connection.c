@@ -6,19 +6,26 @@
 #include "connection.h"
 
 #include <fcgiapp.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 struct Connection {
     FCGX_Request fcgi;
 };
 
-Connection *connection_accept(int listener, int64_t timeout_ms)
+Connection *connection_accept(int listener, Peers *peers, int64_t timeout_ms)
 {
     const int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     if (socket < 0)
         return NULL;
+    if (!peers_admit(peers, socket)) {
+        close(socket);
+        return NULL;
+    }
     /* libfcgi blocks inside a request. nginx sends each one whole, so only a dead peer waits this
      * out. */
     const struct timeval timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000 };
@@ -39,6 +46,11 @@ void connection_close(Connection *connection)
 {
     FCGX_Free(&connection->fcgi, 1);
     free(connection);
+}
+
+void connection_reply_with_close(Connection *connection)
+{
+    setsockopt(connection->fcgi.ipcFd, IPPROTO_TCP, TCP_CORK, &(int){ 1 }, sizeof(int));
 }
 
 int connection_socket(const Connection *connection)

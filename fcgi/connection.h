@@ -2,12 +2,19 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "limits/peers.h"
 
 typedef struct Connection Connection;
 
-/* NULL if nobody is waiting. `listener` must not block. */
-Connection *connection_accept(int listener, int64_t timeout_ms);
+/* NULL if nobody is waiting, or only a stranger. `listener` must not block. */
+Connection *connection_accept(int listener, Peers *peers, int64_t timeout_ms);
 void connection_close(Connection *connection);
+
+/*
+ * Holds the next reply back until the close, so that both travel in one TCP segment. Otherwise
+ * nginx could send another request in between, and it never repeats a POST that it has sent.
+ */
+void connection_reply_with_close(Connection *connection);
 
 /* -1 once libfcgi has closed it. */
 int connection_socket(const Connection *connection);

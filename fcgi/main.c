@@ -31,6 +31,9 @@ static Error serve(Server *server, const char *folder)
     if (chdir(folder) != 0)
         return fail(ERR_BAD_INPUT, "cannot enter the shop's folder");
     TRY(store_open(&server->store, server->pool == RUSH ? STORE_REDIS_ONLY : STORE_EXISTING));
+    Store *store = &server->store;
+    TRY(fail_if(peers_parse(&server->peers, &store->lasting, store->settings.backend_peers),
+                ERR_BAD_INPUT));
     TRY(frequency_open(&server->frequency, &server->store));
 
     /* libfcgi installs signal handlers of its own, so ours come after. */

@@ -3,6 +3,7 @@
 
 #include "base/fields.h"
 #include "frequency.h"
+#include "limits/peers.h"
 #include "meter.h"
 #include "route.h"
 #include "store/revocations.h"
@@ -10,6 +11,7 @@
 typedef struct Server {
     Pool pool;
     int listener;
+    Peers peers;
     Store store;
     Frequency frequency;
     Meter meter;

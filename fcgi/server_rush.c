@@ -20,6 +20,8 @@ enum {
     PROMPT_REPLY_MS = 10,
     MIRROR_EVERY_MS = 500,
     MIRROR_RETRY_MS = 50,
+    /* Longer than nginx keeps an idle connection. */
+    LEAVE_WAIT_MS = 3000,
     /* A call that Redis starts this close to the time-out might not be answered within it. */
     REPLY_MARGIN_MS = 300,
 };
@@ -36,6 +38,7 @@ typedef struct {
     Round rounds[2];
     Round *collecting, *in_flight;
     bool in_flight_reads_mirror;
+    bool is_leaving;
     int64_t give_up_at_ms, mirror_due_ms; /* On the steady clock. */
 } Loop;
 
@@ -55,7 +58,7 @@ static void watch(const Loop *loop, int operation, int socket)
 static void accept_all(Loop *loop)
 {
     for (Connection *connection;
-         (connection = connection_accept(loop->server->listener, PEER_TIMEOUT_MS));) {
+         (connection = connection_accept(loop->server->listener, &loop->server->peers, PEER_TIMEOUT_MS));) {
         const int socket = connection_socket(connection);
         *peer_at(loop, socket) = (Peer){ connection, false };
         watch(loop, EPOLL_CTL_ADD, socket);
@@ -71,9 +74,11 @@ static void drop(Peer *peer)
 static void reply(Loop *loop, Request *request, Error error)
 {
     Peer *peer = peer_at(loop, connection_socket(request->connection));
+    if (loop->is_leaving)
+        connection_reply_with_close(peer->connection);
     dispatch_reply(request, error);
-    /* One that was no longer watched had hung up. */
-    if (connection_socket(peer->connection) < 0 || (request->wait && !peer->waits))
+    const bool has_hung_up = request->wait && !peer->waits;
+    if (loop->is_leaving || has_hung_up || connection_socket(peer->connection) < 0)
         drop(peer);
     peer->waits = false;
 }
@@ -228,6 +233,31 @@ static void read_mirror(Server *server)
     } while (!server->mirror.is_current && server->mirror.last_id != last_id);
 }
 
+static bool has_peers(Loop *loop)
+{
+    for (size_t socket = 0; socket < BUFFER_COUNT(&loop->peers, Peer); socket++) {
+        if (peer_at(loop, (int)socket)->connection)
+            return true;
+    }
+    return false;
+}
+
+/* A request may be on its way on any idle connection. So each ends with a reply, or by nginx. */
+static void leave(Loop *loop)
+{
+    const int64_t deadline_ms = clock_steady_ms() + LEAVE_WAIT_MS;
+    watch(loop, EPOLL_CTL_DEL, loop->server->listener);
+    loop->is_leaving = true;
+    while ((loop->in_flight && loop->in_flight->first) || loop->collecting->first ||
+           (has_peers(loop) && clock_steady_ms() < deadline_ms))
+        turn(loop);
+
+    for (size_t socket = 0; socket < BUFFER_COUNT(&loop->peers, Peer); socket++) {
+        if (peer_at(loop, (int)socket)->connection)
+            drop(peer_at(loop, (int)socket));
+    }
+}
+
 void server_run_rush(Server *server)
 {
     Arena lasting = { 0 };
@@ -239,13 +269,10 @@ void server_run_rush(Server *server)
     read_mirror(server);
 
     watch(&loop, EPOLL_CTL_ADD, server->listener);
-    while (!stop_requested() || (loop.in_flight && loop.in_flight->first) || loop.collecting->first)
+    while (!stop_requested())
         turn(&loop);
+    leave(&loop);
 
-    for (size_t socket = 0; socket < BUFFER_COUNT(&loop.peers, Peer); socket++) {
-        if (peer_at(&loop, (int)socket)->connection)
-            drop(peer_at(&loop, (int)socket));
-    }
     close(loop.poller);
     arena_close(&loop.rounds[0].arena);
     arena_close(&loop.rounds[1].arena);

@@ -11,6 +11,20 @@
       "Requests a second from one address. The burst and every other default limit per address scale with it.") \
     X(TEXT, nginx, trusted_proxies, "", 0, 0, \
       "Addresses and CIDR ranges of a CDN or load balancer, separated by commas. Only their forwarding headers count.") \
+    X(PATH, nginx, certificate, "", 0, 0, \
+      "A certificate with its chain, in PEM. It turns HTTPS on, and needs shop.public_url.") \
+    X(PATH, nginx, certificate_key, "", 0, 0, \
+      "The certificate's private key, in PEM.") \
+    X(INT, nginx, http_port, "0", 0, 65535, \
+      "With HTTPS, a second port, usually 80, that redirects and answers ACME challenges. 0 is none.") \
+    X(TEXT, nginx, backends, "local", 0, 0, \
+      "Who serves the API: local, and the backend.listen of other hosts, separated by commas. seckill reload applies a change.") \
+    X(BOOL, nginx, name_backend, "false", 0, 0, \
+      "Whether replies name their backend in the header X-Backend.") \
+    X(TEXT, backend, listen, "", 0, 0, \
+      "Makes this host a backend, without nginx. Its pools listen on this address:port and the next two ports.") \
+    X(TEXT, backend, peers, "", 0, 0, \
+      "Addresses and CIDR ranges of the nginx hosts, separated by commas. A backend hears nobody else.") \
     X(INT, pools, rush, "2", 1, 64, \
       "Processes that serve buying and sale status.") \
     X(INT, pools, shop, "4", 1, 256, \

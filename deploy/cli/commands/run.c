@@ -3,7 +3,8 @@
 #include "limits/limits.h"
 #include "run/demo.h"
 #include "run/folder.h"
-#include "run/network.h"
+#include "run/nginx.h"
+#include "run/backend.h"
 #include "run/plan.h"
 #include "run/supervisor.h"
 #include "store/revocations.h"
@@ -90,8 +91,21 @@ static bool redis_is_primed(Arena *scratch, const Settings *settings)
 
 static bool shop_is_ready(Arena *scratch, const Settings *settings)
 {
-    (void)scratch;
-    return network_shop_is_ready(settings);
+    return *settings->backend_listen ? backend_is_up(scratch, settings)
+                                     : nginx_answers("/api/ready");
+}
+
+static void announce(Arena *arena, const Settings *settings)
+{
+    Settings listening = *settings;
+    if (!*settings->nginx_certificate)
+        listening.shop_public_url = "";
+    if (*settings->backend_listen)
+        printf("ready: backend %s\n", settings->backend_listen);
+    else
+        printf("ready: %s\n", settings_public_url(&listening, arena));
+    fflush(stdout);
+    network_notify_systemd("READY=1");
 }
 
 static const char *supervise(Arena *arena, const Settings *settings, Processes processes)
@@ -104,10 +118,7 @@ static const char *supervise(Arena *arena, const Settings *settings, Processes p
     if (problem) {
         problem = arena_printf(arena, "%s", problem); /* It must outlive the supervisor. */
     } else if (!supervisor.stop_requested) {
-        Settings listening = *settings;
-        listening.shop_public_url = "";
-        printf("ready: %s\n", settings_public_url(&listening, arena));
-        fflush(stdout);
+        announce(arena, settings);
         supervisor_serve(&supervisor);
     }
     supervisor_close(&supervisor);
@@ -123,7 +134,7 @@ static const char *start(const Invocation *invocation, Str overrides)
     if (!problem)
         problem = settings_load(&settings, arena);
     if (!problem)
-        problem = network_check_port(arena, &settings);
+        problem = (*settings.backend_listen ? backend_check_ports : nginx_check_ports)(arena, &settings);
     if (!problem)
         problem = with_store(arena, prepare_store);
     if (!problem)

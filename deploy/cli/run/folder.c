@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -69,6 +70,15 @@ static const char *take_locks(Arena *arena, const char *dir)
     return NULL;
 }
 
+static void remove_old_sockets(void)
+{
+    glob_t sockets = { 0 };
+    glob("run/*.sock", 0, NULL, &sockets);
+    for (size_t i = 0; i < sockets.gl_pathc; i++)
+        unlink(sockets.gl_pathv[i]);
+    globfree(&sockets);
+}
+
 static const char *write_settings_file(Arena *arena)
 {
     Buffer text = { .arena = arena };
@@ -85,7 +95,7 @@ static const char *write_settings_file(Arena *arena)
 
 const char *folder_claim(Arena *arena, const char *dir)
 {
-    static const char *const folders[] = { "run/nginx", "redis", "pictures", "log" };
+    static const char *const folders[] = { "run/nginx", "redis", "pictures", "log", "acme" };
 
     const char *problem = folder_make(arena, dir);
     if (!problem && chdir(dir) != 0)
@@ -94,6 +104,8 @@ const char *folder_claim(Arena *arena, const char *dir)
         problem = folder_make(arena, folders[i]);
     if (!problem)
         problem = take_locks(arena, dir);
+    if (!problem)
+        remove_old_sockets();
     if (!problem && access(SETTINGS_FILE, F_OK) != 0)
         problem = write_settings_file(arena);
     return problem;

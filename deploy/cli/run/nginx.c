@@ -1,14 +1,19 @@
 #include "run/nginx.h"
 
+#include "base/clock.h"
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/list.h"
 #include "base/text.h"
+#include "run/network.h"
 #include "run/template.h"
+#include "run/upstreams.h"
 
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <regex.h>
 #include <sched.h>
+#include <stdio.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -26,18 +31,6 @@ enum {
 
 extern const EmbeddedFile nginx_templates[];
 
-/* The next item of a list that is separated by commas, in lower case; NULL at the end. */
-static const char *next_item(Arena *arena, Str *list)
-{
-    while (list->len) {
-        const Str item = str_cut(list, ',');
-        const char *text = text_trim(arena, arena_copy(arena, item.ptr, item.len));
-        if (*text)
-            return text_fold(arena, text);
-    }
-    return NULL;
-}
-
 static bool is_address_range(Arena *arena, const char *text)
 {
     Str bits = str_of(text);
@@ -53,7 +46,7 @@ static const char *add_proxies(Buffer *values, Str list)
 {
     if (list.len)
         template_add(values, "if_proxied", "# nginx.trusted_proxies is set");
-    for (const char *item; (item = next_item(values->arena, &list));) {
+    for (const char *item; (item = list_next(values->arena, &list));) {
         if (!is_address_range(values->arena, item))
             return arena_printf(values->arena,
                                 "nginx.trusted_proxies: %s is not an IP address or a CIDR range",
@@ -87,7 +80,7 @@ static Str parse_origin(const char *text)
 static const char *add_origins(Buffer *values, Str list)
 {
     Buffer seen = { .arena = values->arena };
-    for (const char *item; (item = next_item(values->arena, &list));) {
+    for (const char *item; (item = list_next(values->arena, &list));) {
         const Str origin = parse_origin(item);
         if (!origin.len)
             return arena_printf(
@@ -104,12 +97,48 @@ static const char *add_origins(Buffer *values, Str list)
     return NULL;
 }
 
-static void add_listening(Buffer *values, const Settings *settings)
+/* Through a link, no character of the real path needs quoting. */
+static const char *add_link(Arena *arena, const char *name, const char *target)
+{
+    const char *path = arena_printf(arena, NGINX_FOLDER "/%s", name);
+    unlink(path);
+    if (symlink(*target == '/' ? target : arena_printf(arena, "../../%s", target), path) != 0)
+        return file_problem(arena, "make", path);
+    return access(path, R_OK) == 0 ? NULL : file_problem(arena, "read", target);
+}
+
+static void add_port(Buffer *values, const char *name, const Settings *settings, int64_t port,
+                     const char *protocols)
 {
     const bool is_v6 = strchr(settings->nginx_address, ':') != NULL;
-    template_add(values, "listen", is_v6 ? "[%s]:%" PRId64 " ipv6only=off" : "%s:%" PRId64,
-                 settings->nginx_address, settings->nginx_port);
+    template_add(values, name, is_v6 ? "[%s]:%" PRId64 "%s ipv6only=off" : "%s:%" PRId64 "%s",
+                 settings->nginx_address, port, protocols);
+}
 
+static const char *add_tls(Buffer *values, const Settings *settings)
+{
+    Arena *arena = values->arena;
+    if (!*settings->nginx_certificate != !*settings->nginx_certificate_key)
+        return "nginx.certificate and nginx.certificate_key must be set together";
+    if (!*settings->nginx_certificate)
+        return settings->nginx_http_port ? "nginx.http_port needs nginx.certificate" : NULL;
+
+    const Str origin = parse_origin(text_fold(arena, settings->shop_public_url));
+    if (!str_starts_with(origin, STR("https:")))
+        return "with nginx.certificate, shop.public_url must be like https://shop.example.com";
+    template_add(values, "if_tls", "# nginx.certificate is set");
+    if (settings->nginx_http_port) {
+        template_add(values, "if_redirect", "# nginx.http_port is set");
+        template_add(values, "origin", "%.*s", (int)origin.len, origin.ptr);
+        add_port(values, "http_listen", settings, settings->nginx_http_port, "");
+    }
+    const char *problem = add_link(arena, "certificate.pem", settings->nginx_certificate);
+    return problem ? problem : add_link(arena, "key.pem", settings->nginx_certificate_key);
+}
+
+static void add_rates(Buffer *values, const Settings *settings)
+{
+    const bool is_v6 = strchr(settings->nginx_address, ':') != NULL;
     /* Finding the network costs two patterns a request, and only IPv6 callers need it. */
     template_add(values, "caller",
                  is_v6 || *settings->nginx_trusted_proxies ? "$network" : "$binary_remote_addr");
@@ -137,28 +166,51 @@ static void add_workers(Buffer *values)
         template_add(values, "user", "root");
 }
 
-const char *nginx_configure(Arena *arena, const Settings *settings, Processes processes,
-                            const char *pages_folder)
+const char *nginx_configure(Arena *arena, const Settings *settings, const char *pages_folder)
 {
     Buffer values = { .arena = arena };
-    add_listening(&values, settings);
+    add_port(&values, "listen", settings, settings->nginx_port,
+             *settings->nginx_certificate ? " ssl http2" : "");
+    add_rates(&values, settings);
     add_workers(&values);
-    for (const Process *process = processes.first; process < processes.end; process++) {
-        if (process->socket_path && !process->shares_socket_of)
-            template_add(&values, arena_printf(arena, "%s_backend", process->role), "unix:%s",
-                         process->socket_path);
-    }
+    if (settings->nginx_name_backend)
+        template_add(&values, "if_named", "# nginx.name_backend is set");
     const char *problem = add_proxies(&values, str_of(settings->nginx_trusted_proxies));
     if (!problem)
         problem = add_origins(&values, str_of(settings->shop_allowed_origins));
+    if (!problem)
+        problem = add_tls(&values, settings);
 
     for (const EmbeddedFile *file = nginx_templates; !problem && file->name; file++)
         problem = file_write(arena, arena_printf(arena, NGINX_FOLDER "/%s", file->name),
                              template_fill(&values, file->text), 0600);
+    if (!problem)
+        problem = upstreams_write(arena, settings, settings->pools_rush, clock_now_ms());
+    return problem ? problem : add_link(arena, "html", pages_folder);
+}
 
-    /* Through a link, no character of the real path needs quoting. */
-    unlink(NGINX_FOLDER "/html");
-    if (!problem && symlink(pages_folder, NGINX_FOLDER "/html") != 0)
-        problem = file_problem(arena, "make", NGINX_FOLDER "/html");
-    return problem;
+const char *nginx_check_ports(Arena *arena, const Settings *settings)
+{
+    const int64_t ports[] = { settings->nginx_port, settings->nginx_http_port };
+    if (ports[0] == ports[1])
+        return "nginx.http_port and nginx.port must differ";
+    for (size_t i = 0; i < COUNT_OF(ports) && ports[i]; i++) {
+        NetworkEndpoint endpoint;
+        if (!network_endpoint(&endpoint, arena, settings->nginx_address, ports[i]))
+            return "nginx.address must be an IP address, such as 127.0.0.1, 0.0.0.0 or ::";
+        const char *problem =
+            network_check_port(arena, &endpoint, i ? "nginx.http_port" : "--port");
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+bool nginx_answers(const char *path)
+{
+    char request[256], reply[1024];
+    snprintf(request, sizeof request, "GET %s HTTP/1.0\r\n\r\n", path);
+    const NetworkEndpoint door = network_socket_file(NGINX_SOCKET);
+    return network_ask(&door, str_of(request), reply, sizeof reply) &&
+           str_starts_with(str_of(reply), STR("HTTP/1.1 200 "));
 }

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/embedded.h"
 #include "base/file.h"
+#include "run/backend.h"
 #include "run/nginx.h"
 
 #include <libgen.h>
@@ -19,7 +20,8 @@ extern const EmbeddedFile redis_config[];
 
 typedef struct {
     Arena *arena;
-    const char *bin, *dir; /* Of this program, and of the shop. */
+    const char *bin, *dir;          /* Of this program, and of the shop. */
+    const NetworkEndpoint *backend; /* NULL on a host with nginx. */
     Process *next;
     const char *problem;
 } Plan;
@@ -66,37 +68,51 @@ static Process *add_program(Plan *plan, const char *role, const char *program, c
     return plan->next++;
 }
 
-/* A socket each, so that nginx spreads its kept connections evenly. */
+/* A socket each, so that nginx's kept connections spread evenly. On a port, the kernel deals. */
 static void add_rush_pool(Plan *plan, int64_t size)
 {
     for (int i = 1; i <= size; i++) {
         Process *process = add_program(plan, "rush", "seckill-fcgi", "rush");
-        process->socket_path = arena_printf(plan->arena, "run/rush-%d.sock", i);
+        process->endpoint = backend_endpoint(plan->arena, plan->backend, POOL_RUSH, i);
         process->has_stand_ins = size > 1;
     }
 }
 
 /* One socket for all, so that a request goes to whichever process is free. */
-static void add_blocking_pool(Plan *plan, const char *pool, int64_t size, int niceness)
+static void add_blocking_pool(Plan *plan, BackendPool pool, int64_t size, int niceness)
 {
     const Process *first = plan->next;
+    const char *name = backend_pool_names[pool];
     for (int i = 0; i < size; i++) {
-        Process *process = add_program(plan, pool, "seckill-fcgi", pool);
-        process->socket_path = arena_printf(plan->arena, "run/%s.sock", pool);
+        Process *process = add_program(plan, name, "seckill-fcgi", name);
+        process->endpoint = backend_endpoint(plan->arena, plan->backend, pool, 1);
         process->shares_socket_of = i > 0 ? first : NULL;
         process->niceness = niceness;
     }
 }
 
-static void add_nginx(Plan *plan)
+static void add_nginx(Plan *plan, const Settings *settings)
 {
     *plan->next++ = (Process){
         .role = "nginx",
         .arguments = { find_server(plan, "nginx"), "-p", "./", "-e", "stderr", "-c",
                        (NGINX_FOLDER "/nginx.conf") },
+        .leftover = NGINX_SOCKET,
         .stage = STAGE_FRONT,
         .stop_signal = SIGQUIT, /* Finishes the requests in flight. */
     };
+    const char *pages = arena_printf(plan->arena, "%s/../share/seckill/html", plan->bin);
+    if (!plan->problem)
+        plan->problem = nginx_configure(plan->arena, settings, pages);
+}
+
+static const char *check_workers(const Settings *settings)
+{
+    if (settings->pools_workers > 1 && !*settings->database_url)
+        return "pools.workers can be more than 1 only with PostgreSQL, in database.url";
+    if (!settings->pools_workers && !*settings->backend_listen)
+        return "pools.workers cannot be 0 on a host with nginx, whose pictures a worker keeps current";
+    return NULL;
 }
 
 const char *plan_make(Processes *processes, Arena *arena, const Settings *settings)
@@ -105,25 +121,26 @@ const char *plan_make(Processes *processes, Arena *arena, const Settings *settin
     if (!realpath("/proc/self/exe", self) || !getcwd(dir, PATH_MAX))
         return file_problem(arena, "find", "this program or its folder");
 
-    if (settings->pools_workers > 1 && !*settings->database_url)
-        return "pools.workers can be more than 1 only with PostgreSQL, in database.url";
     const int64_t pooled = settings->pools_rush + settings->pools_shop + settings->pools_auth +
                            settings->pools_workers;
     Process *first = ARENA_NEW(arena, Process, pooled + 2); /* With Redis and nginx. */
     Plan plan = { .arena = arena, .bin = dirname(self), .dir = dir, .next = first };
+    const char *problem = check_workers(settings);
+    if (!problem)
+        problem = backend_of_host(&plan.backend, arena, settings);
+    if (problem)
+        return problem;
+
     if (!*settings->redis_url)
         add_redis(&plan);
     for (int i = 0; i < settings->pools_workers; i++)
         add_program(&plan, "worker", "seckill-worker", NULL);
     add_rush_pool(&plan, settings->pools_rush);
-    add_blocking_pool(&plan, "shop", settings->pools_shop, 0);
-    add_blocking_pool(&plan, "auth", settings->pools_auth, AUTH_NICENESS);
-    add_nginx(&plan);
+    add_blocking_pool(&plan, POOL_SHOP, settings->pools_shop, 0);
+    add_blocking_pool(&plan, POOL_AUTH, settings->pools_auth, AUTH_NICENESS);
+    if (!plan.backend)
+        add_nginx(&plan, settings);
     *processes = (Processes){ first, plan.next };
-
-    const char *pages = arena_printf(arena, "%s/../share/seckill/html", plan.bin);
-    const char *problem = nginx_configure(arena, settings, *processes, pages);
-    if (!problem)
-        problem = file_write(arena, REDIS_CONFIG_FILE, str_of(redis_config[0].text), 0600);
-    return problem ? problem : plan.problem;
+    return plan.problem ? plan.problem
+                        : file_write(arena, REDIS_CONFIG_FILE, str_of(redis_config[0].text), 0600);
 }

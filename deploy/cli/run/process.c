@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "run/folder.h"
 #include "run/logs.h"
-#include "run/network.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -46,11 +45,11 @@ static _Noreturn void become(const Process *process, const char *log_path, const
 
 static const char *open_socket(Process *process, Arena *arena)
 {
-    if (!process->socket_path || process->shares_socket_of || process->listener)
+    if (!process->endpoint || process->shares_socket_of || process->listener)
         return NULL;
-    const int listener = network_listen(process->socket_path);
+    const int listener = network_listen(process->endpoint);
     if (listener < 0)
-        return file_problem(arena, "listen on", process->socket_path);
+        return file_problem(arena, "listen on", process->endpoint->name);
     process->listener = listener;
     return NULL;
 }
@@ -65,6 +64,8 @@ const char *process_start(Process *process, Arena *arena)
         problem = open_socket(process, arena);
     if (problem)
         return problem;
+    if (process->leftover)
+        unlink(process->leftover);
 
     int lifeline[2];
     if (pipe2(lifeline, O_CLOEXEC) != 0)

@@ -1,7 +1,7 @@
 /* One supervised process: how to start it, and how it has fared. */
 #pragma once
 
-#include "base/str.h"
+#include "run/network.h"
 
 #include <sys/types.h>
 
@@ -14,8 +14,10 @@ typedef struct Process Process;
 struct Process {
     const char *role;
     const char *arguments[ARGUMENTS_MAX]; /* The first is the program's absolute path. */
-    const char *folder;      /* Where it runs, made if missing. NULL for the shop's folder. */
-    const char *socket_path; /* A listening socket that it gets as standard input, or NULL. */
+    const char *folder;   /* Where it runs, made if missing. NULL for the shop's folder. */
+    const char *leftover; /* A file that it leaves if killed, and then stumbles over; or NULL. */
+    const NetworkEndpoint
+        *endpoint; /* Where the socket listens that it gets as standard input, or NULL. */
     const Process *shares_socket_of;
     bool has_stand_ins; /* nginx can turn to another socket when this one is closed. */
     Stage stage;

@@ -20,6 +20,8 @@ enum {
     BACK_OFF_DOUBLINGS_MAX = 6,
     GOAL_CHECK_MS = 10,
     START_WAIT_MS = 300000, /* Redis may have a long file to read. */
+    HANDSHAKE_MS = 100,
+    PATIENCE_MS = 2000, /* With a gentler signal than SIGTERM. */
     STOP_WAIT_MS = 5000,
     ROTATE_EVERY_MS = 5000,
 };
@@ -173,20 +175,41 @@ void supervisor_serve(Supervisor *supervisor)
     }
 }
 
-static void stop_stage(Supervisor *supervisor, Stage stage)
+/* Whoever has got through to a backend's port is served before its process is told to stop. */
+static void ask_to_stop(Supervisor *supervisor, Stage stage)
 {
+    bool has_ports = false;
     for (Process *process = supervisor->first; process < supervisor->end; process++) {
         if (process->pid && process->stage == stage) {
             kill(process->pid, SIGCONT); /* First: later, it would hang a leak check at exit. */
-            kill(process->pid, process->stop_signal);
+            has_ports |= process->listener && network_ignore_newcomers(process->listener);
         }
     }
+    if (has_ports)
+        clock_sleep_ms(HANDSHAKE_MS);
+
     const int64_t deadline_ms = clock_steady_ms() + STOP_WAIT_MS;
     for (Process *process = supervisor->first; process < supervisor->end; process++) {
+        if (!process->pid || process->stage != stage)
+            continue;
+        if (has_ports && process->listener)
+            network_stop_listening(process->listener, deadline_ms);
+        kill(process->pid, process->stop_signal);
+    }
+}
+
+static void stop_stage(Supervisor *supervisor, Stage stage)
+{
+    ask_to_stop(supervisor, stage);
+    const int64_t asked_ms = clock_steady_ms();
+    for (Process *process = supervisor->first; process < supervisor->end; process++) {
         while (process->pid && process->stage == stage) {
-            if (clock_steady_ms() >= deadline_ms) {
+            const int64_t waited_ms = clock_steady_ms() - asked_ms;
+            if (waited_ms >= STOP_WAIT_MS) {
                 log_error("%s %d did not stop in time", process->role, (int)process->pid);
                 kill(process->pid, SIGKILL);
+            } else if (waited_ms >= PATIENCE_MS && process->stop_signal != SIGTERM) {
+                kill(process->pid, SIGTERM);
             }
             await_deaths(supervisor, clock_steady_ms() + SECOND_MS);
         }
