@@ -26,6 +26,6 @@ files["core/*/lua/lib"] = { ignore = unused_here }
 
 files["tests/bench"] = {
   std = "+redis",
-  globals = { "init", "request", "response", "done" },
+  globals = { "init", "request", "response", "delay", "done" },
   read_globals = { "wrk", "ARGV" },
 }

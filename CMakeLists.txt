@@ -31,6 +31,7 @@ add_subdirectory(core)
 add_subdirectory(fcgi)
 add_subdirectory(worker)
 add_subdirectory(deploy/cli)
+add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 add_subdirectory(deploy/package)
 
 if(SECKILL_TESTS)

@@ -4,6 +4,7 @@
 
 seckill=$PWD/build/bin/seckill
 server=''
+password=bench-$RANDOM$RANDOM$RANDOM
 
 fail() {
   echo "$*" >&2
@@ -25,7 +26,7 @@ wait_until() {
 
 # record NAME EXPRESSION: one figure of this round, for the server that runs.
 record() {
-  echo "$side/$1 $(awk "BEGIN { print $2 }")" >>"$work/figures"
+  echo "${column:-$side}/$1 $(awk "BEGIN { print $2 }")" >>"$work/figures"
 }
 
 # Below the range that the kernel hands out.
@@ -57,24 +58,40 @@ stop_server() {
 
 # api METHOD PATH [BODY], as the merchant.
 api() {
-  curl --silent --show-error --fail-with-body --noproxy '*' --request "$1" "$url$2" \
+  curl --silent --insecure --show-error --fail-with-body --noproxy '*' --request "$1" "$url$2" \
     ${merchant:+--header "Authorization: Bearer $merchant"} ${3:+--json "$3"}
 }
 
-# start_shop [OPTION...]: a fresh copy of the shop that make_buyers left.
-start_shop() {
+# copy_shop [PRODUCTS ORDERS]: a fresh copy of the shop that make_buyers left, perhaps filled.
+copy_shop() {
   rm -rf "$work/shop"
-  if [[ -d $work/pristine ]]; then cp -a "$work/pristine" "$work/shop" && sync; fi
+  if [[ -d $work/pristine ]]; then cp -a "$work/pristine" "$work/shop"; fi
+  if (($#)); then "${seckill%/*}/seckill-seed" "$work/shop" "$@"; fi
+  sync
+}
+
+# start_shop [OPTION...], on a fresh copy.
+start_shop() {
+  copy_shop
+  run_shop "$@"
+}
+
+run_shop() {
   start_server shop "$seckill" run --dir "$work/shop" --port "$(free_port)" \
     --set nginx.requests_per_second=1000000 "$@"
 }
 
+# add_user ROLE: an account named for its role. Prints its token.
+add_user() {
+  "$seckill" user add "$1" --role "$1" --dir "$work/shop" <<<"$password" >/dev/null
+  api POST /api/sessions "{\"name\":\"$1\",\"password\":\"$password\"}" | jq -r .token
+}
+
 make_buyers() {
-  local password=bench-$RANDOM$RANDOM$RANDOM
   start_shop
   "$seckill" buyers "$BUYERS" --dir "$work/shop" | shuf >"$work/tokens"
-  "$seckill" user add merchant --role merchant --dir "$work/shop" <<<"$password" >/dev/null
-  merchant=$(api POST /api/sessions "{\"name\":\"merchant\",\"password\":\"$password\"}" | jq -r .token)
+  merchant=$(add_user merchant)
+  admin=$(add_user admin)
   stop_server
   mv "$work/shop" "$work/pristine"
 }
@@ -120,7 +137,7 @@ load() {
 
 # load_buys PATH: each request is another buyer's.
 load_buys() {
-  load "$1" tests/bench/yardstick/buy.lua
+  load "$1" "${buy_script:-tests/bench/yardstick/buy.lua}"
 }
 
 # record_load COUNT [DURATION_US]: the figures of the last load, of which COUNT replies count.
@@ -132,6 +149,61 @@ record_load() {
   for role in nginx rush redis worker; do
     record "${role}_cpu_us" "($(cpu_us $role) - ${cpu_before_us[$role]}) / $replies"
   done
+}
+
+open_big_sale() {
+  sale=$(open_sale '{"price":100,"stock":100000000,"per_buyer":1}')
+}
+
+# measure_accepted, on a running shop: buys of a new sale, with the worker stopped.
+measure_accepted() {
+  open_big_sale
+  kill -STOP "$(pids worker)"
+  load_buys "/api/sales/$sale/orders"
+  record_load "$successes"
+}
+
+has_orders() {
+  (($(api GET "/api/merchant/sales/$sale" | jq .figures.orders) >= successes))
+}
+
+# measure_committed, on a running shop: the same with the worker, until SQL has every order.
+measure_committed() {
+  open_big_sale
+  load_buys "/api/sales/$sale/orders"
+  wait_until has_orders
+  record_load "$successes" $(($(now_us) - began_us))
+}
+
+# measure_products COUNT: accepted buys, spread evenly over so many products.
+measure_products() {
+  copy_shop "$1" 0
+  run_shop
+  kill -STOP "$(pids worker)"
+  PRODUCTS=$1 buy_script=tests/bench/buys.lua load_buys /
+  record_load "$successes"
+  stop_server
+}
+
+# outside_url database|redis: of the servers that start_outside_servers has started.
+outside_url() {
+  sed -n "/^\[$1\]/,/^url/s/^url *= *//p" "$work/outside/seckill.ini"
+}
+
+start_outside_servers() {
+  chmod 711 "$work"
+  trap 'stop_server; stop_outside_servers' EXIT
+  deploy/example/data start "$work/outside" "127.$((RANDOM % 250 + 1)).$((RANDOM % 250)).1" >/dev/null
+}
+
+stop_outside_servers() {
+  if [[ -d $work/outside ]]; then deploy/example/data stop "$work/outside"; fi
+  rm -rf "$work/outside"
+}
+
+# as_baseline COMMAND...: what it records is the case's baseline, though the shop is measured.
+as_baseline() {
+  column=baseline "$@"
 }
 
 # measure_baseline buy|return

@@ -1,5 +1,5 @@
 title="sold_out replies"
-target="1.25 x the baseline's /buy"
+target="1.9 x the baseline's /buy"
 baseline=buy
 
 measure() {

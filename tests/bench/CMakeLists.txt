@@ -1,0 +1,2 @@
+add_executable(seckill-seed seed.c)
+seckill_use_core(seckill-seed)

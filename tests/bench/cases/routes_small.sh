@@ -1,0 +1,8 @@
+title="Milliseconds for each route and command: 100 products, $BUYERS accounts, 1,000 orders"
+target="each list, search and dashboard under 50 ms; a last page at most twice the first"
+rounds=1
+source tests/bench/tour.sh
+
+measure() {
+  tour 100 1000
+}
