@@ -21,23 +21,27 @@ void round_wait_for_call(Request *request, Call call, Handler finish)
     *BUFFER_PUSH(&request->round->calls, Call) = call;
 }
 
-void round_wait_for_claim(Request *request, int64_t sale_id, Claim claim, Handler finish)
+void round_wait_for_claim(Request *request, int64_t sale_id, Claim claim, Credentials credentials,
+                          Handler finish)
 {
     Round *round = request->round;
     Wait *wait = add_wait(request, finish);
 
-    /* Calls run in order, so a sale that needs a second batch still serves first come first. */
-    const Wait **opener = &round->open_batches[sale_id % OPEN_BATCH_SLOTS];
+    /* The kinds of one sale never share a slot. Calls run in order, so a sale that needs a second
+     * batch still serves first come first. */
+    const Wait **opener =
+        &round->open_batches[(sale_id * CLAIM_KIND_COUNT + claim.kind) % OPEN_BATCH_SLOTS];
     if (!*opener || (*opener)->batch->sale_id != sale_id ||
         (*opener)->batch->count == BATCH_SIZE_MAX) {
         wait->batch = ARENA_NEW(request->arena, ClaimBatch, 1);
-        *wait->batch = claims_batch(request->arena, sale_id);
+        *wait->batch = claims_batch(request->arena, sale_id, claim.kind);
         *BUFFER_PUSH(&round->calls, Call) = (Call){ 0 };
         *opener = wait;
     }
     wait->call = (*opener)->call;
     wait->batch = (*opener)->batch;
-    wait->place = claims_add(wait->batch, claim, request->checks, request->check_count);
+    wait->place =
+        claims_add(wait->batch, claim, credentials, request->checks, request->check_count);
 }
 
 void round_seal(Round *round, int64_t backlog_max, int64_t give_up_at_ms)

@@ -22,12 +22,13 @@ typedef struct Round {
     Arena arena; /* Holds the requests too. */
     Buffer calls;
     Wait *first, *last;
-    const Wait *open_batches[OPEN_BATCH_SLOTS]; /* By a hash of the sale: who began its batch. */
+    const Wait *open_batches[OPEN_BATCH_SLOTS]; /* By sale and kind: who began its batch. */
 } Round;
 
 /* For handlers: first one of these... */
 void round_wait_for_call(Request *request, Call call, Handler finish);
-void round_wait_for_claim(Request *request, int64_t sale_id, Claim claim, Handler finish);
+void round_wait_for_claim(Request *request, int64_t sale_id, Claim claim, Credentials credentials,
+                          Handler finish);
 
 /* ...then, in `finish`, the one that goes with it. */
 const Call *round_call_of(const Request *request);

@@ -26,6 +26,33 @@ static void emit_countries(Buffer *json, const char *countries)
     emit_array_end(json);
 }
 
+void views_gates(Buffer *json, Gates gates)
+{
+    emit_bool(json, "invite_only", gates.invite_only);
+    emit_int_or_null(json, "work_bits", gates.work_bits);
+    emit_int_or_null(json, "min_account_age_s", gates.min_account_age_s);
+}
+
+void views_draw(Buffer *json, const Draw *draw, const char *commitment)
+{
+    if (draw->state == DRAW_NONE) {
+        emit_null(json, "draw");
+        return;
+    }
+    emit_object(json, "draw");
+    emit_text(json, "state", draw_state_names[draw->state]);
+    emit_text(json, "commitment", commitment);
+    emit_text(json, "public_source", draw->public_source);
+    emit_object_end(json);
+}
+
+void views_ticket(const Request *request, Buffer *json)
+{
+    const Ticket ticket =
+        draw_ticket(&request->store->order_key, request->in_path.id, request->account.id);
+    emit_text(json, "ticket", draw_ticket_text(ticket).text);
+}
+
 void views_sale(Buffer *json, const Sale *sale)
 {
     emit_id(json, "id", sale->id);
@@ -45,6 +72,9 @@ void views_sale(Buffer *json, const Sale *sale)
     emit_bool(json, "charge_balance", sale->charge_balance);
     emit_bool(json, "digital", sale->digital);
     emit_bool(json, "uses_codes", sale->uses_codes);
+    views_gates(json, sale->gates);
+    views_draw(json, &sale->draw,
+               sale->draw.state ? draw_commitment(sale->id, &sale->draw).text : NULL);
     emit_array(json, "options");
     for (size_t i = 0; i < sale->option_count; i++) {
         emit_object(json, NULL);

@@ -8,6 +8,14 @@
 
 void views_account(Buffer *json, const Account *account);
 void views_sale(Buffer *json, const Sale *sale);
+void views_gates(Buffer *json, Gates gates);
+
+/* As the member `draw`, which is null for a rush. */
+void views_draw(Buffer *json, const Draw *draw, const char *commitment);
+
+/* The caller's, in the sale that the path names. */
+void views_ticket(const Request *request, Buffer *json);
+
 void views_order(Buffer *json, const Order *order, bool with_buyer);
 
 /* What only a single order shows: its address, shipment, codes and history. */

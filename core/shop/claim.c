@@ -33,9 +33,11 @@ Claim claim_unpack(Str *rest)
 
 static bool is_sound(Claim claim)
 {
-    const int64_t quantity_max = claim.kind == CLAIM_WITHDRAW ? STOCK_MAX : QUANTITY_MAX;
-    return claim.buyer_id > 0 && claim.kind < CLAIM_KIND_COUNT && claim.option >= 1 &&
-           claim.option <= OPTIONS_MAX && claim.quantity >= 1 && claim.quantity <= quantity_max;
+    const bool is_of_buyer = claim.kind == CLAIM_BUY || claim.kind == CLAIM_ENTER;
+    const int64_t quantity_max = is_of_buyer ? QUANTITY_MAX : STOCK_MAX;
+    return (claim.buyer_id > 0) == (claim.kind < CLAIM_FREEZE) && claim.kind < CLAIM_KIND_COUNT &&
+           claim.option >= 1 && claim.option <= OPTIONS_MAX && claim.quantity >= 1 &&
+           claim.quantity <= quantity_max;
 }
 
 bool entry_parse(Str bytes, Entry *entry)

@@ -12,6 +12,11 @@ enum { CLAIM_SIZE = 20, BUYER_SIZE = 6, TIME_SIZE = 6, NUMBER_SIZE = 4 };
 typedef enum {
     CLAIM_BUY,
     CLAIM_WITHDRAW, /* The merchant lowers the stock, and so races the buyers for free units. */
+    CLAIM_ENTER,    /* A place in the line: it takes a number, but no units. */
+
+    /* Redis's own marks, which have no buyer. */
+    CLAIM_FREEZE,    /* Those who entered before it are in the draw. */
+    CLAIM_HAND_OVER, /* Free units, taken for those who wait. */
     CLAIM_KIND_COUNT
 } ClaimKind;
 

@@ -7,6 +7,8 @@ const char *const sale_mode_names[MODE_COUNT] = { "rush", "draw" };
 const char *const sale_state_names[SALE_STATE_COUNT] = { "upcoming", "open",     "paused",
                                                          "all_held", "sold_out", "closed" };
 
+const char *const gate_names[GATE_COUNT] = { "", "invite", "account_age", "proof" };
+
 SaleMode sale_mode_parse(const char *name)
 {
     return strcmp(name, sale_mode_names[MODE_DRAW]) == 0 ? MODE_DRAW : MODE_RUSH;
@@ -20,6 +22,16 @@ Error sale_refusal(ErrorCode outcome)
         [ERR_UNAVAILABLE] = "the sale's state cannot be reached just now; try again",
     };
     return fail(outcome, details[outcome]);
+}
+
+Error sale_gate_refusal(Gate gate)
+{
+    static const char *const details[GATE_COUNT] = {
+        [GATE_INVITE] = "this sale is for invited accounts only",
+        [GATE_ACCOUNT_AGE] = "this account is too new for this sale",
+        [GATE_PROOF] = "this sale needs a proof of work, made for this account and this sale",
+    };
+    return fail(ERR_FORBIDDEN, details[gate]);
 }
 
 static Error check_options(const Sale *sale)
@@ -47,6 +59,10 @@ Error sale_check_window(const Sale *sale)
 Error sale_check_terms(const Sale *sale)
 {
     TRY(sale_check_window(sale));
+    if (sale->mode == MODE_DRAW && !sale->opens_at_ms)
+        return fail(ERR_BAD_INPUT, "a draw needs opens_at: people enter until then");
+    if (sale->mode != MODE_DRAW && sale->draw.public_source)
+        return fail(ERR_BAD_INPUT, "only a draw takes a public_source");
     if (sale->digital && (sale->shipping_fee_minor || sale->countries || sale->address_required))
         return fail(ERR_BAD_INPUT, "digital goods take no shipping_fee, countries or address");
     if (sale->uses_codes && !sale->digital)
@@ -66,6 +82,22 @@ Error sale_find_option(const Sale *sale, int64_t option_id, int64_t *option)
     return OK;
 }
 
+int64_t sale_spare_units(const SaleOption *option)
+{
+    return option->stock - option->held - option->line.reserved;
+}
+
+bool sale_has_closed(const Sale *sale, int64_t now_ms)
+{
+    return sale->closes_at_ms && now_ms >= sale->closes_at_ms;
+}
+
+bool sale_line_can_move(const Sale *sale, int64_t option, int64_t now_ms)
+{
+    const SaleOption *units = &sale->options[option - 1];
+    return !sale_has_closed(sale, now_ms) && units->held - units->unpaid < units->stock;
+}
+
 int64_t sale_total_minor(const Sale *sale, int64_t quantity)
 {
     return sale->price_minor * quantity + sale->shipping_fee_minor;
@@ -74,7 +106,7 @@ int64_t sale_total_minor(const Sale *sale, int64_t quantity)
 SaleState sale_state(const SaleStatus *status)
 {
     const Sale *sale = &status->sale;
-    if (sale->closes_at_ms && status->now_ms >= sale->closes_at_ms)
+    if (sale_has_closed(sale, status->now_ms))
         return SALE_CLOSED;
     if (sale->paused)
         return SALE_PAUSED;

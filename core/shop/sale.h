@@ -1,6 +1,7 @@
 /* A sale's terms, and the state that buyers see. A time or a cap of zero is "none". */
 #pragma once
 
+#include "shop/draw.h"
 #include "shop/error.h"
 #include "shop/ids.h"
 
@@ -11,6 +12,7 @@ enum {
     STOCK_MAX = 1000000000,
     PAY_WITHIN_DEFAULT_S = 900,
     PAY_WITHIN_MAX_S = 30 * 24 * 3600,
+    ACCOUNT_AGE_MAX_S = 10 * 366 * 24 * 3600,
 };
 
 /* With QUANTITY_MAX, this keeps a total exact in JavaScript. */
@@ -20,11 +22,29 @@ typedef enum { MODE_RUSH, MODE_DRAW, MODE_COUNT } SaleMode;
 
 extern const char *const sale_mode_names[MODE_COUNT];
 
+typedef enum { GATE_NONE, GATE_INVITE, GATE_ACCOUNT_AGE, GATE_PROOF, GATE_COUNT } Gate;
+
+extern const char *const gate_names[GATE_COUNT];
+
+/* What a buyer must pass, to buy or to enter the line. */
+typedef struct {
+    bool invite_only;
+    int64_t work_bits, min_account_age_s;
+} Gates;
+
+/* Places count from 1. The first `drawn` are given by the draw, and the rest by arrival. */
+typedef struct {
+    int64_t length, drawn;
+    int64_t served;   /* The last place that has had its turn. */
+    int64_t reserved; /* Units that Redis has handed over, and that no order holds yet. */
+} Line;
+
 typedef struct {
     const char *label; /* "" for the only option of a sale without a choice. */
     int64_t stock;
     int64_t held;   /* Units that orders in SQL hold. */
     int64_t unpaid; /* Those of them that may still come back. */
+    Line line;
 } SaleOption;
 
 typedef struct {
@@ -33,10 +53,13 @@ typedef struct {
     SaleMode mode;
     int64_t price_minor, list_price_minor, shipping_fee_minor;
     int64_t per_buyer, pay_within_s;
+    int64_t created_at_ms; /* Also its first epoch, which no other database has used. */
     int64_t opens_at_ms, closes_at_ms;
     bool paused;
     const char *countries; /* The codes of those served, as "CN,SG", or NULL for all. */
     bool address_required, charge_balance, digital, uses_codes;
+    Gates gates;
+    Draw draw;
 
     SaleOption *options; /* Option n is at n - 1. */
     size_t option_count;
@@ -63,6 +86,7 @@ typedef struct {
     int64_t now_ms;
     int64_t *free;             /* By option, like `sale.options`. */
     int64_t available, unpaid; /* `unpaid` counts queued units too. */
+    const char *commitment;    /* Of a draw. */
     int64_t refusals[ERROR_COUNT];
 } SaleStatus;
 
@@ -70,6 +94,7 @@ SaleMode sale_mode_parse(const char *name);
 
 /* An outcome from Redis, in words about a sale. */
 Error sale_refusal(ErrorCode outcome);
+Error sale_gate_refusal(Gate gate);
 
 MUST_CHECK Error sale_check_window(const Sale *sale);
 MUST_CHECK Error sale_check_terms(const Sale *sale);
@@ -77,11 +102,20 @@ MUST_CHECK Error sale_check_terms(const Sale *sale);
 /* True until the sale has first been in Redis. Before that, its absence there is no fault. */
 static inline bool sale_is_new(const Sale *sale)
 {
-    return sale->epoch == 1 && sale->effects_delivered == 0 && sale->last_claim == 0;
+    return sale->epoch == sale->created_at_ms && sale->effects_delivered == 0 &&
+           sale->last_claim == 0;
 }
 
 /* The number of the option that `option_id` names; 0 stands for the only one. */
 MUST_CHECK Error sale_find_option(const Sale *sale, int64_t option_id, int64_t *option);
+
+/* The units of an option that neither an order nor its line has. */
+int64_t sale_spare_units(const SaleOption *option);
+
+bool sale_has_closed(const Sale *sale, int64_t now_ms);
+
+/* Whether a unit may still come down this option's line, other than by a refund or new stock. */
+bool sale_line_can_move(const Sale *sale, int64_t option, int64_t now_ms);
 
 int64_t sale_total_minor(const Sale *sale, int64_t quantity);
 SaleState sale_state(const SaleStatus *status);

@@ -1,5 +1,6 @@
 /*
- * No stranded stock: stock = free in Redis + queued + held by orders + freed but not delivered.
+ * No stranded stock: stock = free in Redis + queued + held by orders or the line + freed but not
+ * delivered.
  *
  * Each page of sales is read while holding SQL's write lock. Nothing can then be committed, so no
  * claim can leave its list, and no effect can be added: Redis may move on, but the sum cannot.
@@ -25,7 +26,8 @@ static int64_t *count_queued(Store *store, const Sale *sale, Reply entries)
             continue;
         for (size_t place = 0; place < entry.count; place++) {
             const Claim claim = entry_claim(&entry, place);
-            if (entry.first.number + (int64_t)place > sale->last_claim)
+            const bool has_units = claim.kind != CLAIM_ENTER && claim.kind != CLAIM_FREEZE;
+            if (has_units && entry.first.number + (int64_t)place > sale->last_claim)
                 queued[claim.option] += claim.quantity;
         }
     }
@@ -43,12 +45,13 @@ static void compare(Store *store, Audit *audit, const Sale *sale, const SaleStat
             store->db,
             "SELECT SUM(free) FROM effects WHERE sale_id = $1 AND option_number = $2 AND number > $3",
             sql_int(sale->id), sql_int((int64_t)number), sql_int(status->sale.effects_delivered));
-        if (free + queued[number] + option->held + freed != option->stock)
-            audit_report(
-                store, audit,
-                "sale %" PRId64 ", option %zu: the stock is %" PRId64 ", but %" PRId64
-                " are free, %" PRId64 " queued, %" PRId64 " held and %" PRId64 " being freed",
-                sale->id, number, option->stock, free, queued[number], option->held, freed);
+        const int64_t held = option->held + option->line.reserved;
+        if (free + queued[number] + held + freed != option->stock)
+            audit_report(store, audit,
+                         "sale %" PRId64 ", option %zu: the stock is %" PRId64 ", but %" PRId64
+                         " are free, %" PRId64 " queued, %" PRId64 " held and %" PRId64
+                         " being freed",
+                         sale->id, number, option->stock, free, queued[number], held, freed);
     }
 }
 

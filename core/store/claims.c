@@ -6,15 +6,20 @@
 
 enum { DECISION_SIZE = 3 + 3 * NUMBER_SIZE + 2 * TIME_SIZE };
 
-ClaimBatch claims_batch(Arena *arena, int64_t sale_id)
+ClaimBatch claims_batch(Arena *arena, int64_t sale_id, ClaimKind kind)
 {
     const Buffer empty = { .arena = arena };
-    return (ClaimBatch){ .sale_id = sale_id, .claims = empty, .notes = empty, .checks = empty };
+    return (ClaimBatch){ sale_id,         kind,
+                         .claims = empty, .notes = empty,
+                         .checks = empty, .credentials = empty };
 }
 
-size_t claims_add(ClaimBatch *batch, Claim claim, const Check *checks, size_t check_count)
+size_t claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, const Check *checks,
+                  size_t check_count)
 {
     INVARIANT(batch->count < BATCH_SIZE_MAX);
+    pack_int(&batch->credentials, credentials.work_bits, 1);
+    pack_int(&batch->credentials, credentials.account_created_at_ms, TIME_SIZE);
     pack_int(&batch->notes, (int64_t)check_count, 1);
     pack_int(&batch->notes, claim.option == 0, 1);
     claim.option = claim.option ? claim.option : 1;
@@ -24,22 +29,10 @@ size_t claims_add(ClaimBatch *batch, Claim claim, const Check *checks, size_t ch
     return batch->count++;
 }
 
-/* Starts a call of a function that adds to the product's list. */
-static Call enqueuing_call(Arena *arena, const char *function, int64_t sale_id)
-{
-    const int64_t product_id = id_product_of_sale(sale_id);
-    Call call = sale_state_call(arena, function, sale_id);
-    call_key(&call, "queue", product_id);
-    call_key(&call, "backlog", product_id);
-    call_key(&call, "work", 0);
-    call_add_int(&call, sale_id);
-    call_add_int(&call, product_id);
-    return call;
-}
-
 Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_at_ms)
 {
-    Call call = enqueuing_call(batch->claims.arena, "claim", batch->sale_id);
+    Call call = sale_state_list_call(
+        batch->claims.arena, batch->kind == CLAIM_ENTER ? "enter" : "claim", batch->sale_id);
     call_key(&call, "buyers", batch->sale_id);
     counters_add_keys(&call, batch->sale_id);
     call_add_int(&call, backlog_max);
@@ -47,6 +40,7 @@ Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_a
     call_add(&call, buffer_str(&batch->claims));
     call_add(&call, buffer_str(&batch->notes));
     call_add(&call, buffer_str(&batch->checks));
+    call_add(&call, buffer_str(&batch->credentials));
     return call;
 }
 
@@ -63,7 +57,9 @@ Decision claims_decision(const ClaimBatch *batch, const Call *call, size_t place
     Decision decision = { .stamp.sale_id = batch->sale_id,
                           .verdict.now_ms = reply_item(call->reply, 0).integer };
     decision.outcome = (ErrorCode)unpack_int(&packed, 1);
-    decision.replayed = unpack_int(&packed, 1);
+    const int64_t remark = unpack_int(&packed, 1);
+    decision.replayed = !decision.outcome && remark;
+    decision.gate = decision.outcome ? (Gate)remark : GATE_NONE;
     decision.stamp.number = unpack_int(&packed, NUMBER_SIZE);
     decision.stamp.at_ms = unpack_int(&packed, TIME_SIZE);
     decision.verdict.refused = decision.outcome == ERR_RATE_LIMITED;
@@ -78,7 +74,7 @@ Error claims_withdraw(Store *store, int64_t sale_id, Claim claim)
 {
     Buffer packed = { .arena = store->arena };
     claim_pack(&packed, &claim);
-    Call call = enqueuing_call(store->arena, "withdraw", sale_id);
+    Call call = sale_state_list_call(store->arena, "withdraw", sale_id);
     call_add(&call, buffer_str(&packed));
     call_add_int(&call, claim.option);
     call_add_int(&call, claim.quantity);
@@ -86,17 +82,37 @@ Error claims_withdraw(Store *store, int64_t sale_id, Claim claim)
     return fail((ErrorCode)call.reply.integer, NULL);
 }
 
+/* Asks for one of a buyer's records; `call` has the function's other arguments. */
+static Error find_record(Store *store, Call *call, int64_t sale_id, Str *packed)
+{
+    call_key(call, "buyers", sale_id);
+    TRY(redis_run(store->redis, call, 1));
+    *packed = reply_item(call->reply, 1).text;
+    return fail((ErrorCode)reply_item(call->reply, 0).integer, NULL);
+}
+
 Error claims_find(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim)
 {
     Call call = sale_state_call(store->arena, "receipt", stamp.sale_id);
-    call_key(&call, "buyers", stamp.sale_id);
     call_add_int(&call, buyer_id);
     call_add_int(&call, stamp.number);
     call_add_int(&call, stamp.at_ms);
-    TRY(redis_run(store->redis, &call, 1));
-    TRY(fail((ErrorCode)reply_item(call.reply, 0).integer, NULL));
-
-    Str packed = reply_item(call.reply, 1).text;
+    Str packed;
+    TRY(find_record(store, &call, stamp.sale_id, &packed));
     *claim = claim_unpack(&packed);
+    return OK;
+}
+
+Error claims_find_entrant(Store *store, int64_t sale_id, int64_t buyer_id, Entrant *entrant)
+{
+    Call call = sale_state_call(store->arena, "entrant", sale_id);
+    call_add_int(&call, buyer_id);
+    Str packed;
+    TRY(find_record(store, &call, sale_id, &packed));
+
+    ClaimStamp stamp = { sale_id, unpack_int(&packed, NUMBER_SIZE) };
+    stamp.at_ms = unpack_int(&packed, TIME_SIZE);
+    const Claim claim = claim_unpack(&packed);
+    *entrant = (Entrant){ stamp, buyer_id, claim.option, claim.quantity, .state = ENTRANT_QUEUED };
     return OK;
 }

@@ -21,11 +21,11 @@ void effects_add(Store *store, Effect effect)
         "UPDATE sales SET effects_issued = effects_issued + 1 WHERE id = $1 RETURNING effects_issued",
         sql_int(effect.sale_id));
     db_query(store->db,
-             "INSERT INTO effects (sale_id, number, option_number, buyer_id, free, unpaid, held)"
-             " VALUES ($1, $2, $3, $4, $5, $6, $7)",
+             "INSERT INTO effects (sale_id, number, option_number, buyer_id, free, unpaid, held,"
+             " news) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
              sql_int(effect.sale_id), sql_int(number), sql_int(effect.option),
              sql_int(effect.buyer_id), sql_int(effect.free), sql_int(effect.unpaid),
-             sql_int(effect.held));
+             sql_int(effect.held), sql_int(effect.news));
     store->changed_sale_id = effect.sale_id;
 }
 
@@ -46,6 +46,7 @@ static Error gather(Store *store, int64_t first_sale_id, int64_t last_sale_id, B
         parcel->last = row_int(row, "number");
         pack_int(&parcel->packed, row_int(row, "buyer_id"), BUYER_SIZE);
         pack_int(&parcel->packed, row_int(row, "option_number"), 1);
+        pack_int(&parcel->packed, row_int(row, "news"), 1);
         pack_int(&parcel->packed, row_int(row, "free"), NUMBER_SIZE);
         pack_int(&parcel->packed, row_int(row, "unpaid"), NUMBER_SIZE);
         pack_int(&parcel->packed, row_int(row, "held"), NUMBER_SIZE);
@@ -55,8 +56,7 @@ static Error gather(Store *store, int64_t first_sale_id, int64_t last_sale_id, B
 
 static Call apply_call(Arena *arena, const Parcel *parcel)
 {
-    Call call = sale_state_bare_call(arena, "apply", parcel->sale.id);
-    call_key(&call, "sale", parcel->sale.id);
+    Call call = sale_state_list_call(arena, "apply", parcel->sale.id);
     call_key(&call, "buyers", parcel->sale.id);
     call_add_int(&call, parcel->sale.epoch);
     call_add_int(&call, parcel->first);

@@ -6,9 +6,19 @@
 
 #include "store/store.h"
 
+/* What an effect says of its buyer, besides units. */
+typedef enum {
+    NEWS_NONE,
+    NEWS_TURN_TAKEN,  /* Waits no more, but cannot enter again. */
+    NEWS_ENTRY_ENDED, /* Waits no more. */
+    NEWS_INVITED,
+    NEWS_UNINVITED,
+} News;
+
 typedef struct {
     int64_t sale_id, option, buyer_id;
     int64_t free, unpaid, held; /* Differences: to the option, the sale, and the buyer. */
+    News news;
 } Effect;
 
 void effects_add(Store *store, Effect effect);

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "shop/claim.h"
+#include "store/draws.h"
+#include "store/entrants.h"
 #include "store/new_orders.h"
 #include "store/sales.h"
 
@@ -14,6 +16,8 @@ enum { UNREADABLE_SIZE_KEPT = 64 * 1024 };
 typedef struct {
     NewOrders orders;
     int64_t last_claim_before;
+    Buffer arrivals; /* Entrants, to be stored together. */
+    bool lines_changed;
     bool wrong;  /* Redis must be rebuilt. */
     bool behind; /* Redis has used numbers again, so none of its entries counts. */
 } Intake;
@@ -28,19 +32,29 @@ static Intake *find_intake(Store *store, Buffer *intakes, int64_t sale_id)
     if (sale_load(store, sale_id, &sale).code)
         return NULL;
     Intake *intake = BUFFER_PUSH(intakes, Intake);
-    *intake =
-        (Intake){ .orders = new_orders_begin(store, &sale), .last_claim_before = sale.last_claim };
+    *intake = (Intake){ .orders = new_orders_begin(store, &sale),
+                        .last_claim_before = sale.last_claim,
+                        .arrivals.arena = store->arena };
     return intake;
 }
 
 static bool withdraw(Store *store, Sale *sale, Claim claim)
 {
     SaleOption *option = &sale->options[claim.option - 1];
-    if (option->held + claim.quantity > option->stock)
+    if (claim.quantity > sale_spare_units(option))
         return false;
     option->stock -= claim.quantity;
     db_query(store->db, "UPDATE options SET stock = stock - $3 WHERE sale_id = $1 AND number = $2",
              sql_int(sale->id), sql_int(claim.option), sql_int(claim.quantity));
+    return true;
+}
+
+static bool reserve(Sale *sale, Claim claim)
+{
+    SaleOption *option = &sale->options[claim.option - 1];
+    if (claim.quantity > sale_spare_units(option))
+        return false;
+    option->line.reserved += claim.quantity;
     return true;
 }
 
@@ -50,9 +64,22 @@ static bool admit(Store *store, Intake *intake, Claim claim, ClaimStamp stamp)
     Sale *sale = &intake->orders.sale;
     if (claim.option > (int64_t)sale->option_count)
         return false;
-    if (claim.kind == CLAIM_WITHDRAW)
+    if (claim.kind == CLAIM_BUY)
+        return new_orders_add(store, &intake->orders, claim, stamp).code == ERR_NONE;
+
+    intake->lines_changed = true;
+    switch (claim.kind) {
+    case CLAIM_WITHDRAW:
         return withdraw(store, sale, claim);
-    return new_orders_add(store, &intake->orders, claim, stamp).code == ERR_NONE;
+    case CLAIM_ENTER:
+        entrants_add(&intake->arrivals, sale, claim, stamp);
+        return true;
+    case CLAIM_HAND_OVER:
+        return reserve(sale, claim);
+    default:
+        draws_freeze(store, sale, stamp.at_ms);
+        return true;
+    }
 }
 
 static void take_claim(Store *store, Intake *intake, Claim claim, ClaimStamp stamp)
@@ -104,6 +131,9 @@ static void finish_sale(Store *store, Range *range, Intake *intake)
 {
     const Sale *sale = &intake->orders.sale;
     new_orders_end(store, &intake->orders);
+    intake->wrong |= !entrants_store(store, &intake->arrivals);
+    if (intake->lines_changed)
+        sale_store_lines(store, sale);
     if (sale->last_claim != intake->last_claim_before)
         db_query(store->db, "UPDATE sales SET last_claim = $2, last_claim_at = $3 WHERE id = $1",
                  sql_int(sale->id), sql_int(sale->last_claim), sql_int(sale->last_claim_at_ms));

@@ -2,7 +2,8 @@
 
 #include "base/embedded.h"
 #include "shop/claim.h"
-#include "shop/error.h"
+#include "shop/sale.h"
+#include "store/effects.h"
 
 #include <inttypes.h>
 
@@ -14,8 +15,12 @@ static void add_constants(Buffer *source)
     buffer_add_text(source, "local OUTCOME = {");
     for (int code = 0; code < ERROR_COUNT; code++)
         buffer_printf(source, "%s = %d, ", error_rows[code].name, code);
-    buffer_printf(source, "}\nlocal KIND = { buy = %d, withdraw = %d }\n", CLAIM_BUY,
-                  CLAIM_WITHDRAW);
+    buffer_printf(source, "}\nlocal KIND = { freeze = %d, hand_over = %d }\n", CLAIM_FREEZE,
+                  CLAIM_HAND_OVER);
+    buffer_printf(source, "local GATE = { invite = %d, account_age = %d, proof = %d }\n",
+                  GATE_INVITE, GATE_ACCOUNT_AGE, GATE_PROOF);
+    buffer_printf(source, "local NEWS = { entry_ended = %d, invited = %d, uninvited = %d }\n",
+                  NEWS_ENTRY_ENDED, NEWS_INVITED, NEWS_UNINVITED);
     buffer_printf(source, "local CLAIMS_PER_SALE = %" PRId64 "\n", CLAIMS_PER_SALE);
     buffer_add_text(source, "local WAKE_CHANNEL = '" WAKE_CHANNEL "'\n");
 }

@@ -23,7 +23,7 @@ Error new_orders_add(Store *store, NewOrders *orders, Claim claim, ClaimStamp st
 {
     const Sale *sale = &orders->sale;
     SaleOption *option = &sale->options[claim.option - 1];
-    if (option->held + claim.quantity > option->stock)
+    if (claim.quantity > sale_spare_units(option))
         return fail(ERR_NOT_ENOUGH_STOCK, NULL);
     if (sale->per_buyer &&
         units_held_by(store, sale->id, claim.buyer_id) + claim.quantity > sale->per_buyer)

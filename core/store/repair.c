@@ -38,6 +38,7 @@ static Error find_suspects(Store *store, Rows sales, Buffer *suspects)
 
     EACH_ROW (row, sales) {
         const Sale sale = { .id = row_int(row, "id"),
+                            .created_at_ms = row_int(row, "created_at"),
                             .epoch = row_int(row, "epoch"),
                             .last_claim = row_int(row, "last_claim"),
                             .effects_issued = row_int(row, "effects_issued"),
@@ -72,10 +73,11 @@ static Error raise_epochs(Store *store, const Buffer *suspects, Buffer *raised)
 Error repair_sales(Store *store, const char *worker, int64_t *after_id, int64_t last_id,
                    int64_t limit)
 {
-    const Rows sales = db_query(store->db,
-                                "SELECT id, epoch, last_claim, effects_issued, effects_delivered"
-                                " FROM sales WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
-                                sql_int(*after_id), sql_int(last_id), sql_int(limit));
+    const Rows sales =
+        db_query(store->db,
+                 "SELECT id, created_at, epoch, last_claim, effects_issued, effects_delivered"
+                 " FROM sales WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
+                 sql_int(*after_id), sql_int(last_id), sql_int(limit));
     Buffer suspects = { .arena = store->arena }, raised = { .arena = store->arena };
     TRY(find_suspects(store, sales, &suspects));
     if (suspects.len) {

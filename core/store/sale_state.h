@@ -10,8 +10,14 @@ Call sale_state_bare_call(Arena *arena, const char *function, int64_t sale_id);
 /* Starts a call whose first two keys are the tag's marker and the sale's hash. */
 Call sale_state_call(Arena *arena, const char *function, int64_t sale_id);
 
+/* The same for a function that adds to the product's list, with that list's keys and both ids. */
+Call sale_state_list_call(Arena *arena, const char *function, int64_t sale_id);
+
 /* Adds the terms that Redis needs, as fields and values. */
 void sale_state_add_terms(Call *call, const Sale *sale);
+
+/* Adds every field of the hash. `waiting` counts the people in line, by option. */
+void sale_state_add_whole(Call *call, const Sale *sale, const int64_t *waiting);
 
 /* Reads the reply of `status` or `inspect`. */
 MUST_CHECK Error sale_state_parse(const Call *call, int64_t sale_id, SaleStatus *status);

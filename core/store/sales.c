@@ -1,5 +1,6 @@
 #include "store/sales.h"
 
+#include "store/draws.h"
 #include "store/effects.h"
 
 #include <inttypes.h>
@@ -19,15 +20,19 @@ Error sale_create(Store *store, int64_t product_id, Sale *sale)
     db_query(store->db,
              "INSERT INTO sales (id, product_id, mode, price, list_price, shipping_fee, per_buyer,"
              " pay_within_s, opens_at, closes_at, countries, address_required, charge_balance,"
-             " digital, uses_codes, created_at)"
-             " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
+             " digital, uses_codes, created_at, invite_only, work_bits, min_account_age_s, epoch)"
+             " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,"
+             " $17, $18, $19, $16)",
              sql_int(sale->id), sql_int(product_id), sql_text(sale_mode_names[sale->mode]),
              sql_int(sale->price_minor), sql_maybe(sale->list_price_minor),
              sql_int(sale->shipping_fee_minor), sql_maybe(sale->per_buyer),
              sql_int(sale->pay_within_s), sql_maybe(sale->opens_at_ms),
              sql_maybe(sale->closes_at_ms), sql_text(sale->countries),
              sql_int(sale->address_required), sql_int(sale->charge_balance), sql_int(sale->digital),
-             sql_int(sale->uses_codes), sql_int(store->now_ms));
+             sql_int(sale->uses_codes), sql_int(store->now_ms), sql_int(sale->gates.invite_only),
+             sql_int(sale->gates.work_bits), sql_int(sale->gates.min_account_age_s));
+    if (sale->mode == MODE_DRAW)
+        draws_create(store, sale);
     for (size_t i = 0; i < sale->option_count; i++)
         db_query(store->db,
                  "INSERT INTO options (sale_id, number, label, stock) VALUES ($1, $2, $3, $4)",
@@ -40,14 +45,18 @@ Error sale_create(Store *store, int64_t product_id, Sale *sale)
 static void load_options(Store *store, Sale *sale)
 {
     const Rows options = db_query(
-        store->db,
-        "SELECT label, stock, held, unpaid FROM options WHERE sale_id = $1 ORDER BY number",
-        sql_int(sale->id));
+        store->db, "SELECT * FROM options WHERE sale_id = $1 ORDER BY number", sql_int(sale->id));
     sale->option_count = options.count;
     sale->options = ARENA_NEW(store->arena, SaleOption, options.count);
     EACH_ROW (row, options)
-        sale->options[row.index] = (SaleOption){ row_text(row, "label"), row_int(row, "stock"),
-                                                 row_int(row, "held"), row_int(row, "unpaid") };
+        sale->options[row.index] = (SaleOption){
+            row_text(row, "label"),
+            row_int(row, "stock"),
+            row_int(row, "held"),
+            row_int(row, "unpaid"),
+            { row_int(row, "line_length"), row_int(row, "line_drawn"), row_int(row, "line_served"),
+              row_int(row, "reserved") },
+        };
 }
 
 Error sale_load(Store *store, int64_t sale_id, Sale *sale)
@@ -77,6 +86,9 @@ Error sale_load(Store *store, int64_t sale_id, Sale *sale)
         .charge_balance = row_int(row, "charge_balance"),
         .digital = row_int(row, "digital"),
         .uses_codes = row_int(row, "uses_codes"),
+        .gates = { row_int(row, "invite_only"), row_int(row, "work_bits"),
+                   row_int(row, "min_account_age_s") },
+        .created_at_ms = row_int(row, "created_at"),
         .epoch = row_int(row, "epoch"),
         .last_claim = row_int(row, "last_claim"),
         .last_claim_at_ms = row_int(row, "last_claim_at"),
@@ -84,6 +96,8 @@ Error sale_load(Store *store, int64_t sale_id, Sale *sale)
         .effects_delivered = row_int(row, "effects_delivered"),
     };
     load_options(store, sale);
+    if (sale->mode == MODE_DRAW)
+        sale->draw = draws_load(store, sale_id);
     return OK;
 }
 
@@ -117,7 +131,7 @@ Error sale_reschedule(Store *store, const Sale *sale)
 
 Error sale_close(Store *store, Sale *sale)
 {
-    if (sale->closes_at_ms && sale->closes_at_ms <= store->now_ms)
+    if (sale_has_closed(sale, store->now_ms))
         return OK;
     sale->closes_at_ms = store->now_ms;
     if (sale->opens_at_ms >= sale->closes_at_ms)
@@ -134,6 +148,19 @@ Error sale_raise_stock(Store *store, const Sale *sale, int64_t option, int64_t u
              sql_int(sale->id), sql_int(option), sql_int(units));
     effects_add(store, (Effect){ .sale_id = sale->id, .option = option, .free = units });
     return OK;
+}
+
+void sale_store_lines(Store *store, const Sale *sale)
+{
+    for (size_t i = 0; i < sale->option_count; i++) {
+        const Line line = sale->options[i].line;
+        db_query(store->db,
+                 "UPDATE options SET line_length = $3, line_drawn = $4, line_served = $5,"
+                 " reserved = $6 WHERE sale_id = $1 AND number = $2",
+                 sql_int(sale->id), sql_int((int64_t)i + 1), sql_int(line.length),
+                 sql_int(line.drawn), sql_int(line.served), sql_int(line.reserved));
+    }
+    effects_add(store, (Effect){ .sale_id = sale->id });
 }
 
 bool sale_distrust(Store *store, int64_t sale_id, int64_t epoch, int64_t epoch_in_redis)

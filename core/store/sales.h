@@ -21,6 +21,9 @@ MUST_CHECK Error sale_close(Store *store, Sale *sale);
 
 MUST_CHECK Error sale_raise_stock(Store *store, const Sale *sale, int64_t option, int64_t units);
 
+/* Stores the `line` of each option. */
+void sale_store_lines(Store *store, const Sale *sale);
+
 /*
  * Raises the epoch, which bars every claim that is still queued and makes the worker rebuild the
  * sale in Redis. False if the epoch is no longer `epoch`: somebody else has done it.

@@ -3,16 +3,27 @@
 #include "server.h"
 #include "views.h"
 
+#include "shop/work.h"
 #include "store/sale_state.h"
+
+/* The problem also names the gate, so that a page can say in its own words what is missing. */
+static Error refuse(Request *request, const Decision *decision)
+{
+    if (decision->outcome == ERR_BAD_INPUT)
+        return fail(ERR_BAD_INPUT, "option must name one of this sale's options");
+    if (!decision->gate)
+        return sale_refusal(decision->outcome);
+    response_fail(&request->response, sale_gate_refusal(decision->gate));
+    emit_text(&request->response.body, "gate", gate_names[decision->gate]);
+    return OK;
+}
 
 static Error finish_buy(Request *request)
 {
     const Decision decision = round_decision_of(request);
     TRY(frequency_answer(request, &decision.verdict));
-    if (decision.outcome == ERR_BAD_INPUT)
-        return fail(ERR_BAD_INPUT, "option must name one of this sale's options");
     if (decision.outcome)
-        return sale_refusal(decision.outcome);
+        return refuse(request, &decision);
 
     const OrderId id =
         id_format_order(&request->store->order_key, decision.stamp, request->account.id);
@@ -24,14 +35,33 @@ static Error finish_buy(Request *request)
     return OK;
 }
 
-static Error buy(Request *request)
+static Error finish_entry(Request *request)
+{
+    const Decision decision = round_decision_of(request);
+    TRY(frequency_answer(request, &decision.verdict));
+    if (decision.outcome == ERR_WRONG_STATE)
+        return fail(ERR_WRONG_STATE, "there is no line while units are free: buy instead");
+    if (decision.outcome == ERR_IDEMPOTENCY_MISMATCH)
+        return fail(ERR_WRONG_STATE, "you have entered with another option or quantity");
+    if (decision.outcome)
+        return refuse(request, &decision);
+
+    views_ticket(request, response_json(&request->response, 202));
+    return OK;
+}
+
+static Error ask(Request *request, ClaimKind kind, Handler finish)
 {
     const int64_t sale_id = request->in_path.id;
-    Claim claim = { .buyer_id = request->account.id, .kind = CLAIM_BUY };
+    Claim claim = { .buyer_id = request->account.id, .kind = kind };
     claim.quantity = fields_int(request->fields, "quantity", 1, QUANTITY_MAX);
     const int64_t option_id = fields_id(request->fields, "option");
+    const char *proof = fields_has(request->fields, "proof")
+                            ? fields_text(request->fields, "proof", PROOF_LENGTH_MAX, TEXT_OPTIONAL)
+                            : NULL;
     TRY(request_check_fields(request));
-    TRY(request_key_hash(request, &claim.key_hash));
+    if (kind == CLAIM_BUY)
+        TRY(request_key_hash(request, &claim.key_hash));
     if (sale_id > SALE_ID_MAX)
         return sale_refusal(ERR_NOT_FOUND);
     /* Redis knows how many options there are; here, only whether the id is of this sale. */
@@ -39,8 +69,35 @@ static Error buy(Request *request)
         TRY(sale_find_option(&(Sale){ .id = sale_id, .option_count = OPTIONS_MAX }, option_id,
                              &claim.option));
 
-    round_wait_for_claim(request, sale_id, claim, finish_buy);
+    const Credentials credentials = { work_bits_for_sale(sale_id, claim.buyer_id, proof),
+                                      request->token.account_created_at_ms };
+    round_wait_for_claim(request, sale_id, claim, credentials, finish);
     return OK;
+}
+
+static Error buy(Request *request)
+{
+    return ask(request, CLAIM_BUY, finish_buy);
+}
+
+static Error enter(Request *request)
+{
+    return ask(request, CLAIM_ENTER, finish_entry);
+}
+
+static void emit_line(Buffer *json, const SaleStatus *status, size_t index)
+{
+    const Line line = status->sale.options[index].line;
+    if (!line.length) {
+        emit_null(json, "line");
+        return;
+    }
+    emit_object(json, "line");
+    emit_int(json, "length", line.length);
+    emit_int(json, "served", line.served);
+    emit_bool(json, "can_move",
+              sale_line_can_move(&status->sale, (int64_t)index + 1, status->now_ms));
+    emit_object_end(json);
 }
 
 static Error finish_status(Request *request)
@@ -60,6 +117,7 @@ static Error finish_status(Request *request)
         emit_id(json, "id", id_of_option(sale->id, (int64_t)i + 1));
         emit_text(json, "label", sale->options[i].label);
         emit_int(json, "available", status.free[i]);
+        emit_line(json, &status, i);
         emit_object_end(json);
     }
     emit_array_end(json);
@@ -68,6 +126,8 @@ static Error finish_status(Request *request)
     emit_text(json, "mode", sale_mode_names[sale->mode]);
     emit_time(json, "opens_at", sale->opens_at_ms);
     emit_time(json, "closes_at", sale->closes_at_ms);
+    views_gates(json, sale->gates);
+    views_draw(json, &sale->draw, status.commitment);
     emit_int(json, "poll_after_ms", sale_poll_after_ms(&status));
     return OK;
 }
@@ -89,6 +149,7 @@ static Error show_time(Request *request)
 
 const Route buying_routes[] = {
     { POST, "/api/sales/:id/orders", RUSH, BUYER, JSON, buy },
+    { POST, "/api/sales/:id/line", RUSH, BUYER, JSON, enter },
     { GET, "/api/sales/:id", RUSH, ANYONE, NO_BODY, show_status, .cached = true },
     { GET, "/api/time", RUSH, ANYONE, NO_BODY, show_time },
     { 0 },

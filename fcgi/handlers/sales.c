@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "shop/address.h"
+#include "shop/work.h"
 #include "store/claims.h"
 #include "store/codes.h"
 #include "store/sales.h"
@@ -51,6 +52,15 @@ static const char *read_countries(Request *request)
     return codes.ptr;
 }
 
+static Gates read_gates(Fields fields)
+{
+    return (Gates){
+        fields_bool_or(fields, "invite_only", false),
+        fields_int_or(fields, "work_bits", 0, WORK_BITS_MAX, 0),
+        fields_int_or(fields, "min_account_age_s", 0, ACCOUNT_AGE_MAX_S, 0),
+    };
+}
+
 static Error read_terms(Request *request, Sale *sale)
 {
     const Fields fields = request->fields;
@@ -62,7 +72,10 @@ static Error read_terms(Request *request, Sale *sale)
         fields_int_or(fields, "pay_within_s", 1, PAY_WITHIN_MAX_S, PAY_WITHIN_DEFAULT_S);
     sale->opens_at_ms = fields_time(fields, "opens_at");
     sale->closes_at_ms = fields_time(fields, "closes_at");
-    sale->mode = (SaleMode)fields_choice(fields, "mode", sale_mode_names, MODE_DRAW, MODE_RUSH);
+    sale->mode = (SaleMode)fields_choice(fields, "mode", sale_mode_names, MODE_COUNT, MODE_RUSH);
+    sale->draw.public_source =
+        fields_text(fields, "public_source", PUBLIC_TEXT_LENGTH_MAX, TEXT_OPTIONAL);
+    sale->gates = read_gates(fields);
     sale->countries = read_countries(request);
     sale->address_required = fields_bool_or(fields, "address_required", false);
     sale->charge_balance = fields_bool_or(fields, "charge_balance", false);
@@ -93,11 +106,22 @@ static Error lookup_live_sale(Request *request, Sale *sale)
     return product_load(request->store, id_product_of_sale(sale->id), &product);
 }
 
+/* An opening in the past would leave out people who have already entered in time. */
+static Error move_draw(const Request *request, Sale *sale)
+{
+    if (sale->draw.state != DRAW_ENTERING)
+        return fail(ERR_WRONG_STATE, "the draw's entries have ended, so its opening cannot move");
+    if (sale->opens_at_ms < request->store->now_ms)
+        sale->opens_at_ms = request->store->now_ms;
+    return OK;
+}
+
 static Error change_schedule(Request *request)
 {
     Sale sale;
     TRY(lookup_live_sale(request, &sale));
     const Fields fields = request->fields;
+    const int64_t opened_at_ms = sale.opens_at_ms;
     if (fields_mentions(fields, "opens_at"))
         sale.opens_at_ms = fields_time(fields, "opens_at");
     if (fields_mentions(fields, "closes_at"))
@@ -110,6 +134,8 @@ static Error change_schedule(Request *request)
     }
     sale.paused = fields_bool_or(fields, "paused", sale.paused);
     TRY(request_check_fields(request));
+    if (sale.mode == MODE_DRAW && sale.opens_at_ms != opened_at_ms)
+        TRY(move_draw(request, &sale));
 
     request->action_detail =
         arena_printf(request->arena, "%s to %s%s",

@@ -6,9 +6,11 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "shop/work.h"
 #include "store/accounts.h"
 #include "store/addresses.h"
 #include "store/guesses.h"
+#include "store/request_keys.h"
 #include "store/revocations.h"
 
 #include <inttypes.h>
@@ -99,19 +101,37 @@ static Error create_buyer(Request *request, Account *account)
     return guesses_trust_address(request->store, account->id, caller_address(request));
 }
 
+/* A proof fits one name, and is spent with it: a name can become free again. */
+static Error create_proven_buyer(Request *request, Account *account, const char *proof)
+{
+    Store *store = request->store;
+    bool spent = false;
+    if (store->settings.limits_sign_up_work_bits) {
+        const Str work = str_of(arena_printf(request->arena, "%s:%s", account->name, proof));
+        TRY(request_keys_use(store, "sign-up", (int64_t)secret_hash(&store->token_key, work), "",
+                             &spent));
+    }
+    return spent ? fail(ERR_FORBIDDEN, "this proof of work has been used")
+                 : create_buyer(request, account);
+}
+
 static Error sign_up(Request *request)
 {
     if (!request->store->settings.shop_sign_up)
         return fail(ERR_FORBIDDEN, "this shop takes no sign-ups");
     Account account = { .role = ROLE_BUYER }, holder;
     const char *password;
+    const char *proof = fields_text(request->fields, "proof", PROOF_LENGTH_MAX, TEXT_OPTIONAL);
     TRY(read_credentials(request, &account.name, &password));
     TRY(account_check_name(request->arena, account.name));
+    if (work_bits_for_sign_up(account.name, proof) <
+        request->store->settings.limits_sign_up_work_bits)
+        return fail(ERR_FORBIDDEN, "signing up needs a proof of work, made for this name");
     if (!account_load_by_name(request->store, account.name, &holder).code)
         return fail(ERR_NAME_TAKEN, NULL); /* Said before the hash, which is the costly part. */
 
     TRY(password_hash(request->arena, password, &account.password_hash));
-    TRY(REQUEST_WRITE(request, create_buyer(request, &account)));
+    TRY(REQUEST_WRITE(request, create_proven_buyer(request, &account, proof)));
     response_created(&request->response, account.id);
     return OK;
 }

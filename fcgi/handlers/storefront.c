@@ -33,6 +33,7 @@ static Error show_shop(Request *request)
     emit_text(json, "currency", settings->shop_currency);
     emit_int(json, "currency_digits", currency_digits(settings->shop_currency));
     emit_bool(json, "sign_up", settings->shop_sign_up);
+    emit_int_or_null(json, "sign_up_work_bits", settings->limits_sign_up_work_bits);
     emit_payment_methods(json);
     return OK;
 }

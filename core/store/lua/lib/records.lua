@@ -6,7 +6,8 @@ receipt  number (4), time (6), then the claim
 
 A sale's `buyers` hash has one field for each buyer: the units held (4), then the first receipt.
 So a rush reads and writes one field a buyer. Each later receipt has two fields of its own: one
-under the buyer and key, for a retry, and one under its number, for reading the order.
+under the buyer and key, for a retry, and one under its number, for reading the order. An entry in the
+line and an invitation are fields too: see waiting.lua and gates.lua.
 ]]
 local CLAIM_SIZE, BUYER_SIZE, HELD_SIZE, STAMP_SIZE = 20, 6, 4, 10
 local BUYER_AND_KEY_SIZE = 14

@@ -1,12 +1,11 @@
 -- The first six keys of every function that adds to a product's list.
 local LOADED, SALE, QUEUE, BACKLOG, WORK, BUYERS = 1, 2, 3, 4, 5, 6
 
--- A sale's numbers, or nil and the outcome that says why there are none. Missing is not sold out.
-local function sale_open(keys)
-  local fields = redis.call("HMGET", keys[SALE], "epoch", "loading", "claims", "opens_at", "closes_at",
-    "paused", "per_buyer", "options", "mode")
-  if redis.call("EXISTS", keys[LOADED]) == 0 or fields[2] then return nil, OUTCOME.unavailable end
-  if not fields[1] then return nil, OUTCOME.not_found end
+-- Nil while the sale is missing, and then whether it is being loaded.
+local function sale_read(key)
+  local fields = redis.call("HMGET", key, "epoch", "loading", "claims", "opens_at", "closes_at",
+    "paused", "per_buyer", "options", "mode", "draw", "invite_only", "work_bits", "min_account_age_s")
+  if fields[2] or not fields[1] then return nil, fields[2] end
   return {
     epoch = tonumber(fields[1]),
     claims = tonumber(fields[3]),
@@ -16,14 +15,29 @@ local function sale_open(keys)
     per_buyer = tonumber(fields[7]),
     options = tonumber(fields[8]),
     mode = fields[9],
+    draw = fields[10],
+    invite_only = fields[11] == "1",
+    work_bits = tonumber(fields[12] or 0),
+    min_account_age = (fields[13] or 0) * 1000,
   }
+end
+
+-- A sale's numbers, or nil and the outcome that says why there are none. Missing is not sold out.
+local function sale_open(keys)
+  local sale, loading = sale_read(keys[SALE])
+  if loading or redis.call("EXISTS", keys[LOADED]) == 0 then return nil, OUTCOME.unavailable end
+  return sale, OUTCOME.not_found
+end
+
+local function sale_has_closed(sale, now)
+  return sale.closes_at > 0 and now >= sale.closes_at
 end
 
 -- Numbers `claims` from the sale's last, and adds them to the product's list as one entry.
 local function sale_enqueue(keys, sale, sale_id, product_id, claims, now)
   local header = struct.pack("<I6I6I4I6", sale_id, sale.epoch, sale.claims + 1, now)
   redis.call("RPUSH", keys[QUEUE], header .. table.concat(claims))
-  redis.call("HINCRBY", keys[SALE], "claims", decimal(#claims))
+  sale.claims = redis.call("HINCRBY", keys[SALE], "claims", decimal(#claims))
   redis.call("INCRBY", keys[BACKLOG], decimal(#claims))
   if redis.call("SADD", keys[WORK], product_id) == 1 then redis.call("PUBLISH", WAKE_CHANNEL, product_id) end
 end

@@ -1,0 +1,27 @@
+/* The steps that stories about draws and lines share. */
+#pragma once
+
+#include "sales.h"
+
+/* For one unit. Change the request to enter otherwise. */
+Request enter_request(Person buyer, Listing sale);
+Response enter(Shop *shop, Person buyer, Listing sale);
+
+/* All of them at once, and each must get a 202. */
+Responses enter_all(Shop *shop, const Person *buyers, size_t count, Listing sale);
+
+Response leave_line(Shop *shop, Person buyer, Listing sale);
+Response place_read(Shop *shop, Person buyer, Listing sale);
+
+/* Returns the buyer's place once it is in that state. */
+Response place_await(Shop *shop, Person buyer, Listing sale, const char *state);
+
+/* The id of the order that the line makes for this buyer. */
+const char *order_won(Shop *shop, Person buyer, Listing sale);
+
+/* PATCH by the merchant. `changes` is as for shop_open_sale. */
+#define reschedule(shop, sale, ...) \
+    api_patch(shop, shop_merchant(shop), (sale).path, text("{%s}", json(__VA_ARGS__)))
+
+Response restock(Shop *shop, Listing sale, int change);
+void order_cancel(Shop *shop, Person buyer, const char *order_id);
