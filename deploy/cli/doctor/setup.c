@@ -2,6 +2,8 @@
 #include "doctor/doctor.h"
 
 #include "limits/limits.h"
+#include "outbox/mail/smtp.h"
+#include "outbox/webhook.h"
 #include "providers/provider.h"
 
 #include <sys/stat.h>
@@ -22,6 +24,16 @@ static void check_providers(Doctor *doctor)
     if (strstr(settings->stripe_secret_key, "_test_"))
         doctor_report(doctor, GRADE_WARNING, "set stripe.secret_key to a live key before the sale",
                       "stripe: with a test key, orders count as paid though no money moves");
+}
+
+/* Calls wait in the outbox meanwhile, so this spoils no sale. */
+static void check_channel(Doctor *doctor, const char *name, const char *url,
+                          const char *(*check)(const Settings *settings, Arena *arena))
+{
+    const char *problem = check(&doctor->store->settings, doctor->store->arena);
+    if (*url)
+        doctor_report(doctor, grade_of(problem, false), "correct that in " SETTINGS_FILE, "%s: %s",
+                      name, problem ? problem : "set up");
 }
 
 static void check_public_url(Doctor *doctor)
@@ -79,5 +91,7 @@ void doctor_check_settings(Doctor *doctor)
     check_public_url(doctor);
     check_rules(doctor);
     check_providers(doctor);
+    check_channel(doctor, "mail", doctor->store->settings.mail_smtp_url, smtp_check);
+    check_channel(doctor, "webhook", doctor->store->settings.webhook_url, webhook_check);
     check_secrets(doctor);
 }
