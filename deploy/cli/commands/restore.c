@@ -16,7 +16,8 @@
 #define FILES_FOLDER "files"
 
 /* These tie a shop to other hosts. The restored one must not work on the data of the old. */
-static const char *const shared_servers[] = { "database.url", "redis.url", "pools.workers" };
+static const char *const shared_servers[] = { "database.url", "redis.url", "pools.workers",
+                                              "nginx.backends", "backend.listen" };
 
 /* These stay, since a shop needs them, but a trial must not pay, refund or write to anybody. */
 static const char *const outside_parties[] = { "stripe.secret_key", "wechat.merchant_id",
