@@ -59,6 +59,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     patch:
       summary: Change a role, ban or unban. Ends the account's sessions. Refused on one's own account.
+      description: The role of another site's user cannot change (`wrong_state`).
       x-access: admin
       requestBody: {content: {application/json: {schema: {properties: {role: {$ref: "#/components/schemas/Role"}, banned: {type: boolean}}}}}}
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
@@ -70,6 +71,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     put:
       summary: Reset a password. Ends the account's sessions.
+      description: Refused on one's own account (`forbidden`), and for another site's user (`wrong_state`).
       x-access: admin
       requestBody: {content: {application/json: {schema: {required: [password], properties: {password: {$ref: "#/components/schemas/Password"}}}}}}
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
@@ -86,6 +88,7 @@ paths:
   /api/sessions:
     post:
       summary: Sign in for 30 days. Also sets the cookie.
+      description: After 10 wrong passwords in 15 minutes, `rate_limited`. A `device` cookie marks a browser that has signed in before.
       x-access: anyone
       requestBody: {$ref: "#/components/requestBodies/Credentials"}
       responses: {"201": {$ref: "#/components/responses/Token"}, default: {$ref: "#/components/responses/Problem"}}
@@ -133,6 +136,7 @@ paths:
   /api/products:
     get:
       summary: The catalogue of listed products. The first page without `q` is cached for 1 s.
+      description: Each word of `q` must be somewhere in the name, in any letter case and width.
       x-access: anyone
       parameters: [{$ref: "#/components/parameters/q"}, {$ref: "#/components/parameters/cursor"}]
       responses: {"200": {$ref: "#/components/responses/Products"}, default: {$ref: "#/components/responses/Problem"}}
@@ -144,8 +148,9 @@ paths:
   /api/products/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
-      summary: A product and its sales. Cached for 1 s.
+      summary: A product and its sales. Cached for 1 s, without `sale`.
       x-access: anyone
+      parameters: [{$ref: "#/components/parameters/onlySale"}]
       responses: {"200": {$ref: "#/components/responses/Product"}, default: {$ref: "#/components/responses/Problem"}}
     patch:
       summary: Edit, list or unlist a product. An unlisted product leaves the catalogue; its links still work.
@@ -159,7 +164,7 @@ paths:
   /api/products/{id}/pictures:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
-      summary: Add a picture, up to 10. The first is the cover.
+      summary: Add a picture, up to 10 (`limit_reached`). The first is the cover, and the same picture is kept once.
       x-access: merchant
       requestBody: {$ref: "#/components/requestBodies/Picture"}
       responses: {"201": {$ref: "#/components/responses/Picture"}, default: {$ref: "#/components/responses/Problem"}}
@@ -169,6 +174,12 @@ paths:
       summary: Remove a picture.
       x-access: merchant
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/pictures/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: A picture, from the database. nginx falls back to this for a `/pictures/NAME` that it lacks.
+      x-access: anyone
+      responses: {"200": {description: The picture, content: {image/webp: {}}}, default: {$ref: "#/components/responses/Problem"}}
   /api/products/{id}/sales:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
@@ -353,6 +364,7 @@ paths:
     get:
       summary: One of the merchant's products, never cached.
       x-access: merchant
+      parameters: [{$ref: "#/components/parameters/onlySale"}]
       responses: {"200": {$ref: "#/components/responses/Product"}, default: {$ref: "#/components/responses/Problem"}}
   /api/merchant/sales:
     get:
@@ -388,11 +400,11 @@ paths:
     get:
       summary: The merchant's orders, with their buyers.
       x-access: merchant
-      parameters: &order_filters
-        - {name: state, in: query, description: "An order state, or `to_ship`: paid and not digital", schema: {type: string}}
-        - {name: product, in: query, schema: {type: string}}
-        - {name: sale, in: query, schema: {type: string}}
-        - {name: q, in: query, description: A whole order id or buyer's name, schema: {type: string}}
+      parameters:
+        - &state {name: state, in: query, description: "An order state, or `to_ship`: paid and not digital", schema: {type: string}}
+        - &product {name: product, in: query, schema: {type: string}}
+        - &sale {name: sale, in: query, schema: {type: string}}
+        - &who {name: q, in: query, description: A whole order id or buyer's name, schema: {type: string}}
         - {$ref: "#/components/parameters/cursor"}
       responses: {"200": {$ref: "#/components/responses/Orders"}, default: {$ref: "#/components/responses/Problem"}}
   /api/merchant/orders/{id}:
@@ -403,9 +415,9 @@ paths:
       responses: {"200": {$ref: "#/components/responses/Order"}, default: {$ref: "#/components/responses/Problem"}}
   /api/merchant/export:
     get:
-      summary: Every order that the filters match, as CSV for Excel. Its empty `carrier` and `tracking` columns can be filled in and imported.
+      summary: Every order that the filters match, grouped by state, as CSV for Excel. Its empty `carrier` and `tracking` columns can be filled in and imported.
       x-access: merchant
-      parameters: *order_filters
+      parameters: [*state, *product, *sale, *who]
       responses: {"200": {description: An attachment, content: {text/csv: {}}}, default: {$ref: "#/components/responses/Problem"}}
   /api/merchant/cancellations:
     post:
@@ -425,11 +437,12 @@ paths:
       requestBody: {content: {text/csv: {}}}
       responses:
         "200":
-          description: Every row, numbered as in a spreadsheet. `error` is null for a good one.
+          description: Up to 50,000 rows, numbered as in a spreadsheet. `error` is null for a good one.
           content:
             application/json:
               schema:
                 properties:
+                  skipped: {type: integer, description: "Rows left out: without carrier and tracking, repeated, or already shipped with the same values"}
                   rows:
                     items:
                       properties: {row: {type: integer}, order: {type: string}, carrier: {type: string}, tracking: {type: string}, error: {$ref: "#/components/schemas/Problem"}}
@@ -438,6 +451,7 @@ paths:
   /api/admin/accounts:
     get:
       summary: Find accounts by the start of the name, or by a whole id or subject.
+      description: With `q`, a matching id or subject comes first, and the rest by name.
       x-access: admin
       parameters: [{$ref: "#/components/parameters/q"}, {$ref: "#/components/parameters/cursor"}]
       responses:
@@ -490,6 +504,7 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string}}
     cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}
     q: {name: q, in: query, description: "Text to find, in any letter case", schema: {type: string, maxLength: 200}}
+    onlySale: {name: sale, in: query, description: Only this sale in `sales`, schema: {type: string}}
     idempotencyKey: {name: Idempotency-Key, in: header, description: Makes a retry harmless, schema: {type: string, minLength: 1, maxLength: 255}}
   requestBodies:
     Credentials:
@@ -497,7 +512,7 @@ components:
     Reason:
       content: {application/json: {schema: {required: [reason], properties: {reason: {$ref: "#/components/schemas/Note"}}}}}
     Picture:
-      description: "It is decoded, turned upright, resized and stripped of metadata."
+      description: At most 16 MB and 52 million pixels. It is turned upright, stripped of metadata, and kept as WebP of at most 1600 px a side.
       content: {image/jpeg: {}, image/png: {}, image/webp: {}}
   responses:
     Done: {description: Done}
@@ -529,7 +544,7 @@ components:
         detail: {type: string}
         code:
           description: |
-            400 bad_input. 401 unauthenticated. 403 forbidden. 404 not_found. 413 too_large.
+            400 bad_input. 401 unauthenticated. 403 forbidden. 404 not_found. 405 method_not_allowed. 413 too_large.
             409 not_open, paused, closed, sold_out (none free now), not_enough_stock, limit_reached, wrong_state,
             insufficient_balance, name_taken. 422 idempotency_mismatch. 429 rate_limited. 503 busy, unavailable.
           type: string
@@ -609,7 +624,7 @@ components:
         id: {type: string}
         description_html: {type: string, description: Sanitised}
         pictures: {items: {type: string, description: A URL}}
-        sales: {description: Newest first, items: {$ref: "#/components/schemas/Sale"}}
+        sales: {description: "The 50 newest, and the first 50 to open of those not closed. Newest first.", items: {$ref: "#/components/schemas/Sale"}}
     SaleTerms:
       properties:
         price: {$ref: "#/components/schemas/Money"}

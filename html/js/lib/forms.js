@@ -107,7 +107,7 @@ export function onFiles(input, upload) {
     input.value = "";
     for (const file of files) await upload(file);
   }
-  input.onchange = () => whileBusy(input, uploadAll, (error) => toast(explain(error)));
+  input.onchange = () => whileBusy(input, uploadAll, (error) => toast(explain(error, "upload")));
 }
 
 /**

@@ -21,11 +21,11 @@ const GOOD_ROWS_SHOWN = 200;
 const form = find("#import", HTMLFormElement);
 
 /**
- * @param {Row[]} rows
+ * @param {{rows: Row[], skipped: number}} reply
  * @param {"ready" | "shipped"} outcome of the good rows
  * @returns {number} how many are good
  */
-function showRows(rows, outcome) {
+function showRows({ rows, skipped }, outcome) {
   const bad = rows.filter(({ error }) => error);
   const good = rows.filter(({ error }) => !error);
   const lines = [...bad, ...good.slice(0, GOOD_ROWS_SHOWN)].map(
@@ -42,6 +42,7 @@ function showRows(rows, outcome) {
   fill({
     result: true,
     rows: lines,
+    skipped: skipped > 0 && t("import.skipped", { skipped }),
     counts: t(`import.${outcome}`, { good: good.length, bad: bad.length }),
   });
   return good.length;
@@ -53,8 +54,8 @@ async function preview({ charset }) {
   const [file] = field(form, "file").files ?? [];
   const csv = new Blob([await file.arrayBuffer()], { type: "text/csv" });
   /** @param {string | null} preview */
-  const upload = async (preview) =>
-    (await send("POST", withQuery("/api/merchant/shipments", { charset, preview }), csv)).rows;
+  const upload = (preview) =>
+    send("POST", withQuery("/api/merchant/shipments", { charset, preview }), csv);
 
   async function ship() {
     showRows(await upload(null), "shipped");

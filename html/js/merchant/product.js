@@ -33,6 +33,7 @@ function managePictures({ id, pictures }) {
 
   /** @param {string} src */
   function add(src) {
+    if (gallery.querySelector(`[src="${src}"]`)) return; // The shop keeps the same picture once.
     const remove = pressed(async () => {
       await send("DELETE", `/api/products/${id}/pictures/${src.split("/").pop()}`);
       tile.remove();
