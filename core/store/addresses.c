@@ -1,5 +1,7 @@
 #include "store/addresses.h"
 
+#include "store/announce.h"
+
 static Error check_changeable(Store *store, const Order *order)
 {
     if (order->digital)
@@ -25,6 +27,7 @@ Error address_set(Store *store, const Order *order, const Address *address)
              sql_text(address->address), sql_text(address->region), sql_text(address->city),
              sql_text(address->postcode), sql_text(address_phone_key(store->arena, address)),
              sql_text(address_place_key(store->arena, address)));
+    announce_address(store, order);
     return OK;
 }
 
