@@ -1,10 +1,11 @@
 #include "base/file.h"
 #include "command.h"
 #include "limits/limits.h"
+#include "outbox/outside.h"
+#include "run/backend.h"
 #include "run/demo.h"
 #include "run/folder.h"
 #include "run/nginx.h"
-#include "run/backend.h"
 #include "run/plan.h"
 #include "run/supervisor.h"
 #include "store/revocations.h"
@@ -48,6 +49,7 @@ static const char *collect_overrides(const Invocation *invocation, Buffer *lines
 static Error prepare_store(Store *store)
 {
     TRY(store_open(store, STORE_CREATE));
+    TRY(fail_if(outside_check(&store->settings, store->arena), ERR_BAD_INPUT));
     const char *warning = NULL;
     if (*store->settings.redis_url)
         TRY(redis_review(store->redis, store->arena, &warning));
@@ -134,7 +136,8 @@ static const char *start(const Invocation *invocation, Str overrides)
     if (!problem)
         problem = settings_load(&settings, arena);
     if (!problem)
-        problem = (*settings.backend_listen ? backend_check_ports : nginx_check_ports)(arena, &settings);
+        problem =
+            (*settings.backend_listen ? backend_check_ports : nginx_check_ports)(arena, &settings);
     if (!problem)
         problem = with_store(arena, prepare_store);
     if (!problem)
