@@ -14,6 +14,7 @@
  * @property {string} currency
  * @property {number} currency_digits
  * @property {boolean} sign_up
+ * @property {boolean} mail
  * @property {string[]} payment_methods
  */
 
@@ -25,6 +26,9 @@
  * @property {number} balance
  * @property {string | null} subject
  * @property {boolean} banned
+ * @property {string | null} [email]
+ * @property {string | null} [pending_email]
+ * @property {"en" | "zh"} [language] of mails
  * @property {Address | null} [address]
  */
 

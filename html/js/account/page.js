@@ -4,6 +4,7 @@ import { pressed } from "../lib/forms.js";
 import { openPrivatePage } from "../lib/page.js";
 import { t } from "../lib/text.js";
 import { showBalance } from "./balance.js";
+import { offerEmail } from "./email.js";
 import { offerPasswordChange } from "./password.js";
 
 async function signOut() {
@@ -11,8 +12,9 @@ async function signOut() {
   location.assign("/");
 }
 
-openPrivatePage(["account"], async (_shop, account) => {
+openPrivatePage(["account", "email"], async (shop, account) => {
   fill({ name: account.name, role: t(`role.${account.role}`), "sign-out": pressed(signOut) });
+  if (shop.mail) offerEmail(account);
   offerPasswordChange(account);
   await showBalance(account);
 });

@@ -69,7 +69,7 @@ async function signInByLink(link, current) {
 
 openPage(["account"], async (shop, account) => {
   showMode(false);
-  fill({ switch: shop.sign_up });
+  fill({ switch: shop.sign_up, forgot: shop.mail });
   onSubmit(form, submit);
 
   const link = new URLSearchParams(location.hash.slice(1));
