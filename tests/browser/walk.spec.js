@@ -28,6 +28,7 @@ async function list({ office, t, inspect }, name) {
     [t["product.description"]]: `**Boils** fast ${markup("")}`,
   });
   await button(office, t["product.publish"]).click();
+  await expect(headline(office)).toHaveText(markup(name));
   const picture = await office.screenshot({ clip: { x: 0, y: 0, width: 80, height: 60 } });
   await office
     .getByLabel(t["product.add_pictures"])
