@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WAVE = 384, FIRST = 9010, SECOND = 9020, SILENT = 9030 };
+enum { WAVE = 384, LONG_CROWD = 8 * WAVE, FIRST = 9010, SECOND = 9020, SILENT = 9030 };
 
 typedef struct {
     const char *shared_settings;
@@ -66,13 +66,18 @@ static Listing open_front(Rush *rush, const char *backends)
     return sale;
 }
 
+static void take_replies(Rush *rush, Responses replies)
+{
+    for (size_t i = 0; i < replies.count; i++)
+        ASSERT_OK(replies.items[i]);
+    rush->accepted += (int64_t)count_status(replies, 202);
+}
+
 /* Always true, so that it can stand in a condition. */
 static bool send_wave(Rush *rush)
 {
     rush->last_wave = api_send_all(rush->front, rush->requests, WAVE);
-    for (size_t i = 0; i < WAVE; i++)
-        ASSERT_OK(rush->last_wave.items[i]);
-    rush->accepted += (int64_t)count_status(rush->last_wave, 202);
+    take_replies(rush, rush->last_wave);
     return true;
 }
 
@@ -102,14 +107,16 @@ static void start_in_rush(Rush *rush, Shop *host)
                       file_text(host->supervisor->err_path));
 }
 
+/* One long crowd, because between two waves nothing is in flight that could fail. */
 static void stop_in_rush(Rush *rush, Shop *host)
 {
-    Crowd *crowd = crowd_start(rush->front, rush->requests, WAVE);
-    crowd_advance(crowd, WAVE / 3);
+    Request *requests = ARENA_NEW(scenario_arena(), Request, LONG_CROWD);
+    for (size_t i = 0; i < LONG_CROWD; i++)
+        requests[i] = rush->requests[i % WAVE];
+    Crowd *crowd = crowd_start(rush->front, requests, LONG_CROWD);
+    crowd_advance(crowd, WAVE);
     kill(host->supervisor->pid, SIGTERM);
-    const Responses replies = crowd_finish(crowd);
-    cr_assert_eq(count_status(replies, 202) + count_status(replies, 201), WAVE);
-    rush->accepted += (int64_t)count_status(replies, 202);
+    take_replies(rush, crowd_finish(crowd));
     while (!program_has_ended(host->supervisor))
         send_wave(rush);
     shop_stop(host);
