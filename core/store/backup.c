@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "store/db_driver.h"
+#include "store/revocations.h"
 
 #include <sodium.h>
 
@@ -59,6 +60,7 @@ static Error take_files(Db *db, Buffer *files)
 static Error skip_lost_ids(Db *db)
 {
     const int64_t now_ms = clock_now_ms();
+    revocations_add_range(db, db->driver->last_key(db, "accounts") + 1, now_ms);
     for (size_t i = 0; i < COUNT_OF(tables_with_known_ids); i++) {
         if (db->driver->last_key(db, tables_with_known_ids[i]) < now_ms)
             db->driver->resume_key(db, tables_with_known_ids[i], now_ms);

@@ -6,14 +6,31 @@
 
 enum { RECORDS_A_CALL = 2000, NONCE_SIZE = 8 };
 
-static void add(Store *store, Revocation revocation)
+static void insert(Db *db, Revocation revocation)
 {
-    db_query(store->db,
+    db_query(db,
              "INSERT INTO revocations (account_id, nonce, generation, expires_at)"
              " VALUES ($1, $2, $3, $4)",
              sql_int(revocation.account_id), sql_int(revocation.nonce),
              sql_int(revocation.generation), sql_int(revocation.expires_at_ms));
+}
+
+static void add(Store *store, Revocation revocation)
+{
+    insert(store->db, revocation);
     store->revoked = true;
+}
+
+/* A token may date from a time when sign-ins lasted as long as they can. */
+static int64_t when_all_have_expired(int64_t now_ms)
+{
+    return now_ms + settings_find(STR("shop.session_s"))->max * SECOND_MS + DAY_MS;
+}
+
+void revocations_add_range(Db *db, int64_t first_account_id, int64_t last_account_id)
+{
+    insert(db, (Revocation){ first_account_id, last_account_id * 2, 0,
+                             when_all_have_expired(clock_now_ms()) });
 }
 
 void revocations_add_token(Store *store, const Token *token)
@@ -27,10 +44,8 @@ void revocations_add_account(Store *store, Account *account)
         store->db,
         "UPDATE accounts SET generation = generation + 1 WHERE id = $1 RETURNING generation",
         sql_int(account->id));
-    /* Its tokens may date from a time when sign-ins lasted as long as they can. */
-    const int64_t longest_ms = settings_find(STR("shop.session_s"))->max * SECOND_MS;
     add(store,
-        (Revocation){ account->id, 0, account->generation, store->now_ms + longest_ms + DAY_MS });
+        (Revocation){ account->id, 0, account->generation, when_all_have_expired(store->now_ms) });
 }
 
 bool revocations_cover(Store *store, const Token *token, const Account *account)

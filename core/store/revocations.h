@@ -16,6 +16,9 @@ typedef struct {
 void revocations_add_token(Store *store, const Token *token);
 void revocations_add_account(Store *store, Account *account);
 
+/* For the accounts that a restored backup lacks: the rush pool cannot tell that they are gone. */
+void revocations_add_range(Db *db, int64_t first_account_id, int64_t last_account_id);
+
 /* Asks SQL. */
 bool revocations_cover(Store *store, const Token *token, const Account *account);
 

@@ -90,6 +90,7 @@ Scenario(backups, a_copy_made_during_a_rush_brings_the_shop_back)
     /* An account that the copy lacks must not become the one that is made next. */
     buy_unpaid(restored, shop_buyer(restored), sale);
     ASSERT_STATUS(api_get(restored, latecomer, "/api/me"), 401);
+    ASSERT_STATUS(buy(restored, latecomer, sale), 401);
     ASSERT_AUDIT(restored);
 }
 
@@ -127,7 +128,8 @@ Scenario(backups, what_cannot_be_done_is_refused_and_leaves_nothing)
     const char *path = text("%s/copy", scenario_folder());
     assert_done(shop_command(shop, NULL, "backup", path));
     assert_done(shop_command(shop, NULL, "backup", path));
-    assert_refused(shop_command(shop, NULL, "backup", shop_path(shop, SECRET_FILE)), "not a backup");
+    assert_refused(shop_command(shop, NULL, "backup", shop_path(shop, SECRET_FILE)),
+                   "not a backup");
     assert_refused(shop_command(shop, NULL, "backup", "nowhere/copy"), "nowhere/copy");
     glob_t drafts;
     cr_assert_eq(glob(text("%s?*", path), 0, NULL, &drafts), GLOB_NOMATCH);
