@@ -103,8 +103,7 @@ Error dispatch_handle(Request *request)
     if (!route)
         return fail(ERR_NOT_FOUND, "there is no such route");
     const Error identified = access_identify(request);
-    if (!dispatch_is_probe(route))
-        TRY(frequency_admit(request));
+    TRY(frequency_admit(request));
     TRY(access_check(request, identified));
 
     if (request->body.len > body_size_max[route->input])

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "dispatch.h"
 #include "round.h"
 #include "server.h"
 #include "store/counters.h"
@@ -22,7 +23,7 @@ static const char *const verbs[METHOD_COUNT] = { "get", "post", "put", "patch", 
 /* A strict rule for `*` must not make a healthy shop look dead to its supervisor or balancer. */
 static bool may_be_counted(const Route *route)
 {
-    return route->pool == RUSH ? !route->cached : strcmp(route->path, "/api/ready") != 0;
+    return route->pool == RUSH ? !route->cached : !dispatch_is_probe(route);
 }
 
 static void report_remarks(const Limits *limits, Arena *arena, const char *path)

@@ -34,7 +34,7 @@ const char *file_read(Arena *arena, const char *path, size_t size_max, Str *cont
     return problem;
 }
 
-static bool sync_folder_of(Arena *arena, const char *path)
+bool file_sync_folder_of(Arena *arena, const char *path)
 {
     const int folder = open(dirname(arena_printf(arena, "%s", path)), O_RDONLY | O_CLOEXEC);
     if (folder < 0)
@@ -54,7 +54,7 @@ const char *file_write(Arena *arena, const char *path, Str content, mode_t mode)
     errno = ENOSPC; /* What a short write means; it sets no errno of its own. */
     const bool written = write(file, content.ptr, content.len) == (ssize_t)content.len &&
                          fchmod(file, mode) == 0 && fsync(file) == 0 && rename(draft, path) == 0 &&
-                         sync_folder_of(arena, path);
+                         file_sync_folder_of(arena, path);
     const char *problem = written ? NULL : file_problem(arena, "write", path);
     close(file);
     if (!written)

@@ -11,5 +11,8 @@ MUST_CHECK const char *file_read(Arena *arena, const char *path, size_t size_max
 /* Replaces the file in one step, durably: a crash leaves the old content or the new. */
 MUST_CHECK const char *file_write(Arena *arena, const char *path, Str content, mode_t mode);
 
+/* Makes a new name in the folder of `path` durable. */
+bool file_sync_folder_of(Arena *arena, const char *path);
+
 /* The sentence for a call on `path` that has just set errno. */
 const char *file_problem(Arena *arena, const char *verb, const char *path);

@@ -2,9 +2,7 @@
 
 #include "base/file.h"
 
-#include <fcntl.h>
 #include <ftw.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -20,13 +18,8 @@ const char *draft_absolute(Arena *arena, const char *path)
 
 Error draft_publish(Arena *arena, const char *from, const char *to)
 {
-    const int folder = open(dirname(arena_printf(arena, "%s", to)), O_RDONLY | O_CLOEXEC);
-    if (folder < 0)
-        return fail(ERR_UNAVAILABLE, file_problem(arena, "write", to));
-    const bool moved = rename(from, to) == 0 && fsync(folder) == 0;
-    const char *problem = moved ? NULL : file_problem(arena, "write", to);
-    close(folder);
-    return fail_if(problem, ERR_UNAVAILABLE);
+    const bool moved = rename(from, to) == 0 && file_sync_folder_of(arena, to);
+    return moved ? OK : fail(ERR_UNAVAILABLE, file_problem(arena, "write", to));
 }
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
