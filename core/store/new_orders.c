@@ -1,6 +1,7 @@
 #include "store/new_orders.h"
 
 #include "base/clock.h"
+#include "store/announce.h"
 #include "store/payments.h"
 #include "store/tallies.h"
 
@@ -47,7 +48,9 @@ Error new_orders_add(Store *store, NewOrders *orders, Claim claim, ClaimStamp st
     orders->count++;
     orders->amount_minor += total_minor;
 
-    return total_minor == 0 || sale->charge_balance ? payment_take_at_once(store, ref) : OK;
+    const bool pays_at_once = total_minor == 0 || sale->charge_balance;
+    announce_new_order(store, ref, claim.buyer_id, pays_at_once);
+    return pays_at_once ? payment_take_at_once(store, ref) : OK;
 }
 
 void new_orders_end(Store *store, const NewOrders *orders)
