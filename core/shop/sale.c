@@ -7,7 +7,7 @@ const char *const sale_mode_names[MODE_COUNT] = { "rush", "draw" };
 const char *const sale_state_names[SALE_STATE_COUNT] = { "upcoming", "open",     "paused",
                                                          "all_held", "sold_out", "closed" };
 
-const char *const gate_names[GATE_COUNT] = { "", "invite", "account_age", "proof" };
+const char *const gate_names[GATE_COUNT] = { "", "invite", "account_age", "proof", "email" };
 
 SaleMode sale_mode_parse(const char *name)
 {
@@ -30,6 +30,7 @@ Error sale_gate_refusal(Gate gate)
         [GATE_INVITE] = "this sale is for invited accounts only",
         [GATE_ACCOUNT_AGE] = "this account is too new for this sale",
         [GATE_PROOF] = "this sale needs a proof of work, made for this account and this sale",
+        [GATE_EMAIL] = "this sale needs a token from after a mail address was confirmed",
     };
     return fail(ERR_FORBIDDEN, details[gate]);
 }

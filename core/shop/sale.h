@@ -22,7 +22,7 @@ typedef enum { MODE_RUSH, MODE_DRAW, MODE_COUNT } SaleMode;
 
 extern const char *const sale_mode_names[MODE_COUNT];
 
-typedef enum { GATE_NONE, GATE_INVITE, GATE_ACCOUNT_AGE, GATE_PROOF, GATE_COUNT } Gate;
+typedef enum { GATE_NONE, GATE_INVITE, GATE_ACCOUNT_AGE, GATE_PROOF, GATE_EMAIL, GATE_COUNT } Gate;
 
 extern const char *const gate_names[GATE_COUNT];
 
@@ -30,6 +30,7 @@ extern const char *const gate_names[GATE_COUNT];
 typedef struct {
     bool invite_only;
     int64_t work_bits, min_account_age_s;
+    bool email_required;
 } Gates;
 
 /* Places count from 1. The first `drawn` are given by the draw, and the rest by arrival. */

@@ -20,6 +20,7 @@ size_t claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, const
     INVARIANT(batch->count < BATCH_SIZE_MAX);
     pack_int(&batch->credentials, credentials.work_bits, 1);
     pack_int(&batch->credentials, credentials.account_created_at_ms, TIME_SIZE);
+    pack_int(&batch->credentials, credentials.has_email, 1);
     pack_int(&batch->notes, (int64_t)check_count, 1);
     pack_int(&batch->notes, claim.option == 0, 1);
     claim.option = claim.option ? claim.option : 1;

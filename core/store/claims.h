@@ -13,6 +13,7 @@ enum { BATCH_SIZE_MAX = 7900 / (2 * CHECKS_MAX) };
 typedef struct {
     int work_bits;
     int64_t account_created_at_ms;
+    bool has_email;
 } Credentials;
 
 /* The buys, or the entries, of one sale that one call will decide. */

@@ -17,8 +17,9 @@ static void add_constants(Buffer *source)
         buffer_printf(source, "%s = %d, ", error_rows[code].name, code);
     buffer_printf(source, "}\nlocal KIND = { freeze = %d, hand_over = %d }\n", CLAIM_FREEZE,
                   CLAIM_HAND_OVER);
-    buffer_printf(source, "local GATE = { invite = %d, account_age = %d, proof = %d }\n",
-                  GATE_INVITE, GATE_ACCOUNT_AGE, GATE_PROOF);
+    buffer_printf(source,
+                  "local GATE = { invite = %d, account_age = %d, proof = %d, email = %d }\n",
+                  GATE_INVITE, GATE_ACCOUNT_AGE, GATE_PROOF, GATE_EMAIL);
     buffer_printf(source, "local NEWS = { entry_ended = %d, invited = %d, uninvited = %d }\n",
                   NEWS_ENTRY_ENDED, NEWS_INVITED, NEWS_UNINVITED);
     buffer_printf(source, "local CLAIMS_PER_SALE = %" PRId64 "\n", CLAIMS_PER_SALE);

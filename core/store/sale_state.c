@@ -67,6 +67,7 @@ void sale_state_add_terms(Call *call, const Sale *sale)
     add_field(call, "invite_only", sale->gates.invite_only);
     add_field(call, "work_bits", sale->gates.work_bits);
     add_field(call, "min_account_age_s", sale->gates.min_account_age_s);
+    add_field(call, "email_required", sale->gates.email_required);
     if (sale->mode == MODE_DRAW) {
         add_text(call, "draw", draw_state_names[sale->draw.state]);
         add_text(
@@ -143,6 +144,8 @@ static void parse_field(SaleStatus *status, Str name, Reply value)
     take_number(numbers, COUNT_OF(numbers), name, value);
     if (str_is(name, "invite_only"))
         sale->gates.invite_only = reply_int(value);
+    if (str_is(name, "email_required"))
+        sale->gates.email_required = reply_int(value);
     if (str_is(name, "draw"))
         sale->draw.state = draw_state_parse(value.text.ptr);
     if (str_is(name, "commitment"))

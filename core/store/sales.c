@@ -20,9 +20,10 @@ Error sale_create(Store *store, int64_t product_id, Sale *sale)
     db_query(store->db,
              "INSERT INTO sales (id, product_id, mode, price, list_price, shipping_fee, per_buyer,"
              " pay_within_s, opens_at, closes_at, countries, address_required, charge_balance,"
-             " digital, uses_codes, created_at, invite_only, work_bits, min_account_age_s, epoch)"
+             " digital, uses_codes, created_at, invite_only, work_bits, min_account_age_s, epoch,"
+             " email_required)"
              " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,"
-             " $17, $18, $19, $16)",
+             " $17, $18, $19, $16, $20)",
              sql_int(sale->id), sql_int(product_id), sql_text(sale_mode_names[sale->mode]),
              sql_int(sale->price_minor), sql_maybe(sale->list_price_minor),
              sql_int(sale->shipping_fee_minor), sql_maybe(sale->per_buyer),
@@ -30,7 +31,8 @@ Error sale_create(Store *store, int64_t product_id, Sale *sale)
              sql_maybe(sale->closes_at_ms), sql_text(sale->countries),
              sql_int(sale->address_required), sql_int(sale->charge_balance), sql_int(sale->digital),
              sql_int(sale->uses_codes), sql_int(store->now_ms), sql_int(sale->gates.invite_only),
-             sql_int(sale->gates.work_bits), sql_int(sale->gates.min_account_age_s));
+             sql_int(sale->gates.work_bits), sql_int(sale->gates.min_account_age_s),
+             sql_int(sale->gates.email_required));
     if (sale->mode == MODE_DRAW)
         draws_create(store, sale);
     for (size_t i = 0; i < sale->option_count; i++)
@@ -87,7 +89,7 @@ Error sale_load(Store *store, int64_t sale_id, Sale *sale)
         .digital = row_int(row, "digital"),
         .uses_codes = row_int(row, "uses_codes"),
         .gates = { row_int(row, "invite_only"), row_int(row, "work_bits"),
-                   row_int(row, "min_account_age_s") },
+                   row_int(row, "min_account_age_s"), row_int(row, "email_required") },
         .created_at_ms = row_int(row, "created_at"),
         .epoch = row_int(row, "epoch"),
         .last_claim = row_int(row, "last_claim"),

@@ -70,7 +70,8 @@ static Error ask(Request *request, ClaimKind kind, Handler finish)
                              &claim.option));
 
     const Credentials credentials = { work_bits_for_sale(sale_id, claim.buyer_id, proof),
-                                      request->token.account_created_at_ms };
+                                      request->token.account_created_at_ms,
+                                      request->token.has_email };
     round_wait_for_claim(request, sale_id, claim, credentials, finish);
     return OK;
 }

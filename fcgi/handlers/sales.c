@@ -6,6 +6,7 @@
 #include "shop/work.h"
 #include "store/claims.h"
 #include "store/codes.h"
+#include "store/emails.h"
 #include "store/sales.h"
 
 #include <inttypes.h>
@@ -58,6 +59,7 @@ static Gates read_gates(Fields fields)
         fields_bool_or(fields, "invite_only", false),
         fields_int_or(fields, "work_bits", 0, WORK_BITS_MAX, 0),
         fields_int_or(fields, "min_account_age_s", 0, ACCOUNT_AGE_MAX_S, 0),
+        fields_bool_or(fields, "email_required", false),
     };
 }
 
@@ -76,6 +78,8 @@ static Error read_terms(Request *request, Sale *sale)
     sale->draw.public_source =
         fields_text(fields, "public_source", PUBLIC_TEXT_LENGTH_MAX, TEXT_OPTIONAL);
     sale->gates = read_gates(fields);
+    if (sale->gates.email_required && !emails_are_on(&request->store->settings))
+        fields_refuse(fields, "email_required", "needs a mail server, in mail.smtp_url");
     sale->countries = read_countries(request);
     sale->address_required = fields_bool_or(fields, "address_required", false);
     sale->charge_balance = fields_bool_or(fields, "charge_balance", false);

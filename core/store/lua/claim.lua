@@ -101,7 +101,8 @@ local function open_batch(way, keys, args, sale, now, ids)
   local batch = {
     keys = keys, sale_id = args[1], product_id = args[2], now = now, sale = sale,
     room = args[3] - (redis.call("GET", keys[BACKLOG]) or 0),
-    credentials = (sale.invite_only or sale.work_bits > 0 or sale.min_account_age > 0) and args[8],
+    credentials = (sale.invite_only or sale.email_required or sale.work_bits > 0 or sale.min_account_age > 0)
+      and args[8],
     free = {}, winners = {}, units = 0,
   }
   local refusal = way.begin(batch, ids)

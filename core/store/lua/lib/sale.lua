@@ -4,7 +4,8 @@ local LOADED, SALE, QUEUE, BACKLOG, WORK, BUYERS = 1, 2, 3, 4, 5, 6
 -- Nil while the sale is missing, and then whether it is being loaded.
 local function sale_read(key)
   local fields = redis.call("HMGET", key, "epoch", "loading", "claims", "opens_at", "closes_at",
-    "paused", "per_buyer", "options", "mode", "draw", "invite_only", "work_bits", "min_account_age_s")
+    "paused", "per_buyer", "options", "mode", "draw", "invite_only", "work_bits", "min_account_age_s",
+    "email_required")
   if fields[2] or not fields[1] then return nil, fields[2] end
   return {
     epoch = tonumber(fields[1]),
@@ -19,6 +20,7 @@ local function sale_read(key)
     invite_only = fields[11] == "1",
     work_bits = tonumber(fields[12] or 0),
     min_account_age = (fields[13] or 0) * 1000,
+    email_required = fields[14] == "1",
   }
 end
 
