@@ -2,8 +2,7 @@
 #pragma once
 
 #include "request.h"
-#include "shop/address.h"
-#include "shop/order.h"
+#include "shop/order_view.h"
 #include "shop/sale.h"
 
 void views_account(Buffer *json, const Account *account);
@@ -16,13 +15,8 @@ void views_draw(Buffer *json, const Draw *draw, const char *commitment);
 /* The caller's, in the sale that the path names. */
 void views_ticket(const Request *request, Buffer *json);
 
-void views_order(Buffer *json, const Order *order, bool with_buyer);
-
 /* What only a single order shows: its address, shipment, codes and history. */
 void views_order_details(Request *request, Buffer *json, const Order *order);
-
-/* As the member `address`, which is null for NULL. */
-void views_address(Buffer *json, const Address *address);
 
 /* The whole reply to a change: `{id, state}`. */
 Buffer *views_reply_with_state(Request *request, int status, const char *id, OrderState state);

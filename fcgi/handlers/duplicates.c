@@ -20,7 +20,7 @@ static Error reply_with_groups(Request *request)
         emit_array(json, "orders");
         for (size_t k = 0; k < group->orders.count; k++) {
             emit_object(json, NULL);
-            views_order(json, &group->orders.orders[k], true);
+            order_view(json, &group->orders.orders[k], true);
             emit_object_end(json);
         }
         emit_array_end(json);

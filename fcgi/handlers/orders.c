@@ -8,7 +8,7 @@ static Error show_order(Request *request, Standing standing)
     Order order;
     TRY(lookup_order(request, request->in_path.name, standing, &order));
     Buffer *json = response_json(&request->response, 200);
-    views_order(json, &order, standing == AS_MERCHANT);
+    order_view(json, &order, standing == AS_MERCHANT);
     views_order_details(request, json, &order);
     return OK;
 }
@@ -41,7 +41,7 @@ static Error list_orders(Request *request, OrderFilter filter, bool with_buyers)
     Buffer *json = page_begin(request);
     for (size_t i = 0; i < list.count && i < PAGE_SIZE; i++) {
         emit_object(json, NULL);
-        views_order(json, &list.orders[i], with_buyers);
+        order_view(json, &list.orders[i], with_buyers);
         emit_object_end(json);
         cursor = (Cursor){ { list.orders[i].created_at_ms, list.orders[i].ref } };
     }

@@ -196,8 +196,8 @@ static Error show_me(Request *request)
     if (email->address && !request->token.has_email) /* It was confirmed on another device. */
         sessions_renew(request, json);
     Address address;
-    views_address(json, address_of_account(request->store, request->account.id, &address) ? &address
-                                                                                          : NULL);
+    order_view_address(
+        json, address_of_account(request->store, request->account.id, &address) ? &address : NULL);
     return OK;
 }
 
