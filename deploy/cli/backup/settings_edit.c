@@ -39,6 +39,7 @@ static const SettingRow *setting_of(Arena *arena, Str line, const char **section
 
 Error settings_edit(Arena *arena, const SettingRow *row, const char *value)
 {
+    INVARIANT(row != NULL);
     Str lines = STR("");
     if (access(SETTINGS_FILE, F_OK) == 0)
         TRY(fail_if(file_read(arena, SETTINGS_FILE, FILE_SIZE_MAX, &lines), ERR_UNAVAILABLE));

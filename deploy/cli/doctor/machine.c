@@ -81,7 +81,7 @@ static void check_disk_space(Doctor *doctor)
     statvfs(".", &disk);
     const uintmax_t free_mb = (uintmax_t)disk.f_bavail * disk.f_frsize / 1000000;
     doctor_report(doctor, grade_of(free_mb < DISK_LOW_MB, free_mb < DISK_FULL_MB),
-                  "make room: a million orders and their claims take about 600 MB",
+                  "make room: the records of a million orders take over 300 MB",
                   "disk: %ju MB free", free_mb);
 }
 
