@@ -12,8 +12,8 @@ Response receiver_call(Receiver *receiver, const char *path, const char *body)
 
 Receiver *receiver_open(const char *kind, const char *style, const char *setting)
 {
-    Program *program = program_start(
-        (Launch){ ARGUMENTS("node", SECKILL_SOURCE_DIR "/tests/receivers/main.js", kind, style) });
+    const char *script = SECKILL_SOURCE_DIR "/tests/receivers/main.js";
+    Program *program = program_start((Launch){ ARGUMENTS("node", script, kind, style) });
     Str printed;
     WAIT_UNTIL((printed = str_of(file_text(program->out_path))).len || program_has_ended(program));
     cr_assert_not(program->ended, "%s", file_text(program->err_path));
