@@ -89,7 +89,7 @@ static Ruling watch(const Store *store, int64_t since_ms, int64_t wait_min_ms)
 static Ruling prepare_creation(Store *store, Delivery *delivery, Checkout *checkout)
 {
     Order order;
-    if (store->now_ms >= checkout->holds_until_ms ||
+    if ((delivery->row.failures && store->now_ms >= checkout->holds_until_ms) ||
         order_load(store, checkout->order_ref, &order).code) {
         checkout_withdraw(store, checkout, "unavailable");
         return at_once;

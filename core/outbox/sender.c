@@ -28,14 +28,14 @@ typedef struct {
     int64_t in_hand, waiting_max;
     Delivery *ended;    /* Kept until their rulings are committed. */
     Delivery *prepared; /* Sent once their claims are committed. */
-} Lane;
+} Desk;
 
 struct Sender {
     Store *store;
     const char *worker;
     bool released; /* Whether the claims that a predecessor of this name left are given back. */
     bool claimed;  /* In this turn. */
-    Lane lanes[COUNT_OF(channels)];
+    Desk desks[COUNT_OF(channels)];
 };
 
 Sender *sender_open(Store *store, const char *worker)
@@ -43,11 +43,11 @@ Sender *sender_open(Store *store, const char *worker)
     INVARIANT(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
     Sender *sender = ARENA_NEW(&store->lasting, Sender, 1);
     *sender = (Sender){ store, worker };
-    Lane *lane = sender->lanes;
+    Desk *desk = sender->desks;
     for (const Channel *const *channel = channels; *channel; channel++) {
         const int64_t pace = (*channel)->calls_per_second(&store->settings);
         if (pace)
-            *lane++ = (Lane){ *channel, courier_open(pace, (*channel)->calls_at_once),
+            *desk++ = (Desk){ *channel, courier_open(pace, (*channel)->calls_at_once),
                               .waiting_max = 1 + pace * AHEAD_MS / 1000 };
     }
     return sender;
@@ -74,16 +74,16 @@ static void close_all(Delivery **stack)
 
 void sender_close(Sender *sender)
 {
-    for (Lane *lane = sender->lanes; lane->channel; lane++) {
-        courier_close(lane->courier);
-        close_all(&lane->ended);
+    for (Desk *desk = sender->desks; desk->channel; desk++) {
+        courier_close(desk->courier);
+        close_all(&desk->ended);
     }
     curl_global_cleanup();
 }
 
-static int64_t room_in(const Lane *lane)
+static int64_t room_in(const Desk *desk)
 {
-    return lane->waiting_max - courier_waiting(lane->courier);
+    return desk->waiting_max - courier_waiting(desk->courier);
 }
 
 static const OutboxKind *find_kind(const Channel *channel, const char *name)
@@ -105,15 +105,15 @@ static void conclude(Sender *sender, const Channel *channel, Delivery *delivery)
                       channel->patience_ms);
 }
 
-static void claim(Sender *sender, Lane *lane)
+static void claim(Sender *sender, Desk *desk)
 {
     Store *store = sender->store;
-    const Channel *channel = lane->channel;
+    const Channel *channel = desk->channel;
     Buffer rows = { .arena = store->arena };
-    outbox_claim(store, channel->name, sender->worker, room_in(lane), &rows);
+    outbox_claim(store, channel->name, sender->worker, room_in(desk), &rows);
     sender->claimed |= rows.len > 0;
 
-    Delivery **last = &lane->prepared;
+    Delivery **last = &desk->prepared;
     for (size_t i = 0; i < BUFFER_COUNT(&rows, OutboxRow); i++) {
         Delivery *delivery = delivery_open(&BUFFER_ITEMS(&rows, OutboxRow)[i]);
         const OutboxKind *kind = find_kind(channel, delivery->row.kind);
@@ -134,12 +134,12 @@ static Error conclude_and_claim(Sender *sender)
     sender->store->now_ms = clock_now_ms();
     if (!sender->released)
         outbox_release(sender->store, sender->worker, 0);
-    for (Lane *lane = sender->lanes; lane->channel; lane++) {
-        for (Delivery *delivery = lane->ended; delivery; delivery = delivery->next) {
+    for (Desk *desk = sender->desks; desk->channel; desk++) {
+        for (Delivery *delivery = desk->ended; delivery; delivery = delivery->next) {
             fault_point("after-call");
-            conclude(sender, lane->channel, delivery);
+            conclude(sender, desk->channel, delivery);
         }
-        claim(sender, lane);
+        claim(sender, desk);
     }
     return OK;
 }
@@ -148,12 +148,12 @@ static Error conclude_and_claim(Sender *sender)
 static bool collect(Sender *sender)
 {
     bool has_work = false;
-    for (Lane *lane = sender->lanes; lane->channel; lane++) {
-        for (Delivery *delivery; (delivery = courier_collect(lane->courier)); lane->in_hand--)
-            push(&lane->ended, delivery);
-        has_work = has_work || !sender->released || lane->ended ||
-                   (room_in(lane) > 0 &&
-                    outbox_has_work(sender->store, lane->channel->name, sender->worker));
+    for (Desk *desk = sender->desks; desk->channel; desk++) {
+        for (Delivery *delivery; (delivery = courier_collect(desk->courier)); desk->in_hand--)
+            push(&desk->ended, delivery);
+        has_work = has_work || !sender->released || desk->ended ||
+                   (room_in(desk) > 0 &&
+                    outbox_has_work(sender->store, desk->channel->name, sender->worker));
     }
     return has_work;
 }
@@ -162,10 +162,10 @@ static Error exchange(Sender *sender)
 {
     const Error error = DB_WRITE(sender->store->db, conclude_and_claim(sender));
     sender->released |= !error.code;
-    for (Lane *lane = sender->lanes; lane->channel; lane++) {
-        close_all(error.code ? &lane->prepared : &lane->ended);
-        for (; lane->prepared; lane->in_hand++)
-            courier_send(lane->courier, pop(&lane->prepared));
+    for (Desk *desk = sender->desks; desk->channel; desk++) {
+        close_all(error.code ? &desk->prepared : &desk->ended);
+        for (; desk->prepared; desk->in_hand++)
+            courier_send(desk->courier, pop(&desk->prepared));
     }
     return error;
 }
@@ -177,8 +177,8 @@ Error sender_turn(Sender *sender, int64_t *again_in_ms)
         TRY(exchange(sender));
 
     int64_t rest_ms = 0;
-    for (const Lane *lane = sender->lanes; lane->channel; lane++)
-        rest_ms += lane->in_hand * REST_A_CALL_MS;
+    for (const Desk *desk = sender->desks; desk->channel; desk++)
+        rest_ms += desk->in_hand * REST_A_CALL_MS;
     if (rest_ms || sender->claimed)
         *again_in_ms = rest_ms < REST_MIN_MS   ? REST_MIN_MS
                        : rest_ms > REST_MAX_MS ? REST_MAX_MS

@@ -41,7 +41,7 @@ Error alerts_retry(Store *store, int64_t merchant_id, int64_t id)
             return fail(ERR_WRONG_STATE, "this alert has nothing to try again");
     }
     db_query(store->db,
-             "UPDATE outbox SET due_at = $3, background = 0, needs_person = 0, failures = 0,"
+             "UPDATE outbox SET due_at = $3, lane = 1, needs_person = 0, failures = 0,"
              " failing_since = NULL WHERE " IS_VISIBLE
              "AND $2 IN (0, id) AND claimed_by IS NULL AND"
              " kind NOT IN ('" KIND_REFUSAL "', '" KIND_DISPUTE "', '" KIND_OUTSIDE_REFUND "')",

@@ -11,6 +11,9 @@ enum {
     FAILURES_TO_ALERT = 8, /* About half a minute. The tries go on. */
 };
 
+/* A row that has had its turn once does not queue behind a whole crowd again. */
+typedef enum { LANE_BEGUN, LANE_NEW, LANE_WATCHED, LANE_COUNT } Lane;
+
 void outbox_add(Store *store, OutboxRow row)
 {
     const bool waits =
@@ -40,8 +43,8 @@ void outbox_hurry(Store *store, OutboxRow row)
     INVARIANT(row.subject && !row.ordering_key);
     const Rows hurried = db_query(
         store->db,
-        "UPDATE outbox SET hurried = 1, background = 0, due_at = CASE"
-        " WHEN claimed_by IS NOT NULL OR background = 0 AND due_at < $3 THEN due_at ELSE $3 END"
+        "UPDATE outbox SET hurried = 1, lane = CASE lane WHEN 0 THEN 0 ELSE 1 END, due_at = CASE"
+        " WHEN claimed_by IS NOT NULL OR lane < 2 AND due_at < $3 THEN due_at ELSE $3 END"
         " WHERE kind = $1 AND subject = $2",
         sql_text(row.kind), sql_int(row.subject), sql_int(store->now_ms));
     if (!hurried.changed)
@@ -67,7 +70,7 @@ int64_t outbox_backlog(Store *store, const char *channel, int64_t count_max)
 {
     return db_query_int(store->db,
                         "SELECT COUNT(*) FROM (SELECT 1 AS one FROM outbox WHERE channel = $1"
-                        " AND background = 0 AND due_at <= $2 UNION ALL SELECT 1 FROM outbox"
+                        " AND lane IN (0, 1) AND due_at <= $2 UNION ALL SELECT 1 FROM outbox"
                         " WHERE channel = $1 AND claimed_by IS NOT NULL LIMIT $3) waiting",
                         sql_text(channel), sql_int(store->now_ms), sql_int(count_max));
 }
@@ -80,18 +83,20 @@ static bool is_served_by_another(Store *store, const char *channel, const char *
                         sql_text(channel), sql_text(worker), sql_int(store->now_ms));
 }
 
-static Rows due_rows(Store *store, const char *channel, bool background, int64_t count_max)
+static Rows due_rows(Store *store, const char *channel, Lane lane, int64_t count_max)
 {
     return db_query(store->db,
-                    "SELECT * FROM outbox WHERE channel = $1 AND background = $2 AND due_at <= $3"
+                    "SELECT * FROM outbox WHERE channel = $1 AND lane = $2 AND due_at <= $3"
                     " ORDER BY due_at, id LIMIT $4",
-                    sql_text(channel), sql_int(background), sql_int(store->now_ms),
-                    sql_int(count_max));
+                    sql_text(channel), sql_int(lane), sql_int(store->now_ms), sql_int(count_max));
 }
 
 bool outbox_has_work(Store *store, const char *channel, const char *worker)
 {
-    return (due_rows(store, channel, false, 1).count || due_rows(store, channel, true, 1).count) &&
+    return db_query_int(
+               store->db,
+               "SELECT 1 FROM outbox WHERE channel = $1 AND lane IN (0, 1, 2) AND due_at <= $2 LIMIT 1",
+               sql_text(channel), sql_int(store->now_ms)) &&
            !is_served_by_another(store, channel, worker);
 }
 
@@ -116,8 +121,8 @@ void outbox_claim(Store *store, const char *channel, const char *worker, int64_t
 {
     if (is_served_by_another(store, channel, worker))
         return;
-    for (int background = 0; background <= 1 && count_max > 0; background++) {
-        const Rows due = due_rows(store, channel, background, count_max);
+    for (Lane lane = 0; lane < LANE_COUNT && count_max > 0; lane++) {
+        const Rows due = due_rows(store, channel, lane, count_max);
         count_max -= (int64_t)due.count;
         EACH_ROW (row, due) {
             *BUFFER_PUSH(rows, OutboxRow) = outbox_row_from(row);
@@ -159,12 +164,12 @@ static void record_failure(Store *store, const OutboxRow *row, Ruling ruling, in
     const bool stuck = ruling.kind == RULING_STUCK || store->now_ms - since_ms > patience_ms;
     const int64_t own_ms = back_off_ms(row->failures);
     const int64_t wait_ms = ruling.wait_ms > own_ms ? ruling.wait_ms : own_ms;
-    db_query(
-        store->db,
-        "UPDATE outbox SET claimed_by = NULL, due_at = $2, failures = failures + 1,"
-        " failing_since = $3, problem = COALESCE($4, problem), needs_person = $5 WHERE id = $1",
-        sql_int(row->id), sql_maybe(stuck ? 0 : store->now_ms + wait_ms), sql_int(since_ms),
-        sql_text(ruling.problem), sql_int(stuck || row->failures + 1 >= FAILURES_TO_ALERT));
+    db_query(store->db,
+             "UPDATE outbox SET claimed_by = NULL, due_at = $2, failures = failures + 1,"
+             " failing_since = $3, problem = COALESCE($4, problem), needs_person = $5,"
+             " lane = CASE lane WHEN 2 THEN 2 ELSE 0 END WHERE id = $1",
+             sql_int(row->id), sql_maybe(stuck ? 0 : store->now_ms + wait_ms), sql_int(since_ms),
+             sql_text(ruling.problem), sql_int(stuck || row->failures + 1 >= FAILURES_TO_ALERT));
 }
 
 void outbox_settle(Store *store, const OutboxRow *row, Ruling ruling, int64_t patience_ms)
@@ -181,10 +186,10 @@ void outbox_settle(Store *store, const OutboxRow *row, Ruling ruling, int64_t pa
         record_failure(store, row, ruling, patience_ms);
     else
         db_query(store->db,
-                 "UPDATE outbox SET claimed_by = NULL, due_at = $2, background = $3, failures = 0,"
+                 "UPDATE outbox SET claimed_by = NULL, due_at = $2, lane = $3, failures = 0,"
                  " failing_since = NULL, problem = NULL, needs_person = 0 WHERE id = $1",
                  sql_int(row->id), sql_int(store->now_ms + ruling.wait_ms),
-                 sql_int(ruling.kind == RULING_WATCH));
+                 sql_int(ruling.kind == RULING_WATCH ? LANE_WATCHED : LANE_BEGUN));
 }
 
 void outbox_release(Store *store, const char *worker, int64_t id)

@@ -2,6 +2,7 @@
 #include "request.h"
 
 #include "media/markdown.h"
+#include "providers/provider.h"
 #include "shop/currency.h"
 #include "store/pictures.h"
 #include "store/storefront.h"
@@ -18,13 +19,6 @@ static Buffer *reply_with_look(Request *request, const Storefront *front)
     return json;
 }
 
-static void emit_payment_methods(Buffer *json)
-{
-    emit_array(json, "payment_methods");
-    emit_text(json, NULL, "balance");
-    emit_array_end(json);
-}
-
 static Error show_shop(Request *request)
 {
     const Settings *settings = &request->store->settings;
@@ -34,7 +28,7 @@ static Error show_shop(Request *request)
     emit_int(json, "currency_digits", currency_digits(settings->shop_currency));
     emit_bool(json, "sign_up", settings->shop_sign_up);
     emit_int_or_null(json, "sign_up_work_bits", settings->limits_sign_up_work_bits);
-    emit_payment_methods(json);
+    providers_emit(json, "payment_methods", settings, -1);
     return OK;
 }
 
