@@ -59,6 +59,8 @@ static Answer hear(Store *store, Delivery *delivery, const Checkout *checkout, c
     const Exchange exchange = exchange_of(store, step_of(delivery), checkout, refund);
     if (reply.status)
         provider_of(store, delivery)->read(&exchange, &reply, &answer);
+    if (answer.kind != ANSWER_NONE)
+        checkouts_note_answer(store, checkout->provider);
     for (size_t i = 0; i < BUFFER_COUNT(&answer.reports, Report); i++) {
         const Error error =
             report_take(store, checkout->provider, &BUFFER_ITEMS(&answer.reports, Report)[i]);
@@ -89,7 +91,7 @@ static Ruling watch(const Store *store, int64_t since_ms, int64_t wait_min_ms)
 static Ruling prepare_creation(Store *store, Delivery *delivery, Checkout *checkout)
 {
     Order order;
-    if ((delivery->row.failures && store->now_ms >= checkout->holds_until_ms) ||
+    if ((delivery->row.failures && store->now_ms >= checkout_grace_ends_ms(store, checkout)) ||
         order_load(store, checkout->order_ref, &order).code) {
         checkout_withdraw(store, checkout, "unavailable");
         return at_once;
@@ -97,13 +99,13 @@ static Ruling prepare_creation(Store *store, Delivery *delivery, Checkout *check
     if (checkout->sign_in_code)
         return ask(store, delivery, STEP_IDENTIFY, checkout, NULL);
     if (store->now_ms < checkout->changed_at_ms + RIVAL_WAIT_MAX_MS &&
-        store->now_ms < checkout->holds_until_ms - SECOND_MS && checkout_has_rival(store, checkout))
+        checkout_has_rival(store, checkout))
         return (Ruling){ RULING_AGAIN, .wait_ms = RIVAL_POLL_MS };
 
     if (!checkout->parameters) {
-        /* The deadline will move, by at most as long as preparing may take. */
-        const int64_t until_ms =
-            order.pay_by_ms + checkout->holds_until_ms - checkout->changed_at_ms + MINUTE_MS;
+        /* The deadline will move by the wait so far, and by the grace at most after that. */
+        const int64_t until_ms = order.pay_by_ms + store->now_ms - checkout->changed_at_ms +
+                                 store->settings.payments_grace_s * SECOND_MS + MINUTE_MS;
         const Exchange exchange = exchange_of(store, STEP_CREATE, checkout, NULL);
         checkout->parameters =
             provider_of(store, delivery)->describe(&exchange, order.product_name, until_ms);

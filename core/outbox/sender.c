@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/fault.h"
-#include "channels.h"
+#include "channels_list.h"
 #include "outbox/channel.h"
 #include "outbox/courier.h"
 
@@ -17,9 +17,9 @@ enum {
 _Static_assert(COURIER_WAIT_MAX_MS + DELIVERY_TIMEOUT_MS < OUTBOX_CLAIM_MS, "claims must last");
 
 #define AS_DECLARATION(name) extern const Channel name##_channel;
-CHANNEL_LIST(AS_DECLARATION)
+CHANNELS_LIST(AS_DECLARATION)
 #define AS_POINTER(name) &name##_channel,
-static const Channel *const channels[] = { CHANNEL_LIST(AS_POINTER) NULL };
+static const Channel *const channels[] = { CHANNELS_LIST(AS_POINTER) NULL };
 
 /* A channel that is set up. */
 typedef struct {

@@ -18,12 +18,6 @@ int payment_name_index(const char *const *names, int count, const char *name)
     return index;
 }
 
-int64_t payment_calls_per_second(const Settings *settings, const char *provider)
-{
-    return strcmp(provider, "stripe") == 0 ? settings->stripe_calls_per_second
-                                           : settings->wechat_calls_per_second;
-}
-
 const char *payment_new_number(Arena *arena)
 {
     char bytes[16];

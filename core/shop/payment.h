@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "base/settings.h"
+#include "base/str.h"
 
 typedef enum {
     CHECKOUT_PREPARING,
@@ -35,7 +35,6 @@ typedef struct {
     bool stray;         /* Its money came late, or second, and so goes back. */
     bool unsure;        /* Closing failed, so the next call asks how it stands. */
     int64_t changed_at_ms, checked_at_ms;
-    int64_t holds_until_ms; /* While it prepares or closes, its order keeps its units until then. */
 } Checkout;
 
 typedef enum {
@@ -86,9 +85,6 @@ extern const char *const refund_state_names[REFUND_STATE_COUNT];
 
 /* The position of a stored name in one of those lists. */
 int payment_name_index(const char *const *names, int count, const char *name);
-
-/* The pace that is set for a provider. */
-int64_t payment_calls_per_second(const Settings *settings, const char *provider);
 
 /* A new number for a checkout or a refund: 32 letters and digits. */
 const char *payment_new_number(Arena *arena);

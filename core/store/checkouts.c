@@ -2,11 +2,9 @@
 
 #include "base/clock.h"
 
-enum {
-    CHECKOUTS_AN_ORDER_MAX = 20,
-    BACKLOG_COUNTED_MAX = 5000,
-    QUEUE_ALLOWANCE = 2, /* Times the wait that the pace promises: calls fail, and take two. */
-};
+#include <sys/param.h>
+
+enum { CHECKOUTS_AN_ORDER_MAX = 20 };
 
 #define CHECKOUT_SELECT \
     "SELECT c.*, o.id AS order_id FROM checkouts c JOIN orders o ON o.ref = c.order_ref "
@@ -35,7 +33,6 @@ static Checkout checkout_from_row(Row row)
         .unsure = row_int(row, "unsure"),
         .changed_at_ms = row_int(row, "changed_at"),
         .checked_at_ms = row_int(row, "checked_at"),
-        .holds_until_ms = row_int(row, "holds_until"),
     };
 }
 
@@ -92,14 +89,13 @@ void checkout_save(Store *store, const Checkout *checkout)
     db_query(store->db,
              "UPDATE checkouts SET state = $2, failure = $3, sign_in_code = $4, payer = $5,"
              " parameters = $6, provider_id = $7, transaction_id = $8, target = $9, stray = $10,"
-             " unsure = $11, changed_at = $12, checked_at = $13, holds_until = $14 WHERE id = $1",
+             " unsure = $11, changed_at = $12, checked_at = $13 WHERE id = $1",
              sql_int(checkout->id), sql_text(checkout_state_names[checkout->state]),
              sql_text(checkout->failure), sql_text(checkout->sign_in_code),
              sql_text(checkout->payer), sql_text(checkout->parameters),
              sql_text(checkout->provider_id), sql_text(checkout->transaction_id),
              sql_text(checkout->target), sql_int(checkout->stray), sql_int(checkout->unsure),
-             sql_int(checkout->changed_at_ms), sql_int(checkout->checked_at_ms),
-             sql_int(checkout->holds_until_ms));
+             sql_int(checkout->changed_at_ms), sql_int(checkout->checked_at_ms));
     if (checkout->state >= CHECKOUT_CLOSED) /* Nothing personal is kept longer than it is needed. */
         db_query(store->db,
                  "UPDATE checkouts SET payer_address = NULL, sign_in_code = NULL, payer = NULL,"
@@ -113,17 +109,31 @@ OutboxRow checkout_outbox_row(const Checkout *checkout, const char *kind)
                         .order_ref = checkout->order_ref };
 }
 
-/* Queues the call that `state` needs. The grace is for the provider, on top of our own queue. */
+/* Queues the call that `state` needs. */
 static void await_provider(Store *store, Checkout *checkout, CheckoutState state)
 {
-    const int64_t pace = payment_calls_per_second(&store->settings, checkout->provider);
-    const int64_t backlog = outbox_backlog(store, checkout->provider, BACKLOG_COUNTED_MAX);
     checkout->state = state;
     checkout->changed_at_ms = store->now_ms;
-    checkout->holds_until_ms = store->now_ms + QUEUE_ALLOWANCE * backlog * SECOND_MS / pace +
-                               store->settings.payments_grace_s * SECOND_MS;
     checkout_save(store, checkout);
     outbox_hurry(store, checkout_outbox_row(checkout, KIND_CHECKOUT));
+}
+
+void checkouts_note_answer(Store *store, const char *provider)
+{
+    db_query(store->db,
+             "INSERT INTO providers (name, answered_at) VALUES ($1, $2)"
+             " ON CONFLICT (name) DO UPDATE SET answered_at = excluded.answered_at",
+             sql_text(provider), sql_int(store->now_ms));
+}
+
+int64_t checkout_grace_ends_ms(Store *store, const Checkout *checkout)
+{
+    const int64_t since_ms = db_query_int(
+        store->db,
+        "SELECT COALESCE(failing_since, (SELECT answered_at FROM providers WHERE name = channel))"
+        " FROM outbox WHERE kind = '" KIND_CHECKOUT "' AND subject = $1",
+        sql_int(checkout->id));
+    return MAX(since_ms, checkout->changed_at_ms) + store->settings.payments_grace_s * SECOND_MS;
 }
 
 void checkout_prepare(Store *store, Checkout *checkout)
@@ -141,7 +151,7 @@ Error checkout_open(Store *store, const Order *order, Checkout *checkout)
     checkout->id = db_query_int(
         store->db,
         "INSERT INTO checkouts (order_ref, provider, style, number, amount, payer_address, state,"
-        " changed_at, holds_until) VALUES ($1, $2, $3, $4, $5, $6, 'preparing', 0, 0) RETURNING id",
+        " changed_at) VALUES ($1, $2, $3, $4, $5, $6, 'preparing', 0) RETURNING id",
         sql_int(order->ref), sql_text(checkout->provider),
         sql_text(checkout_style_names[checkout->style]), sql_text(payment_new_number(store->arena)),
         sql_int(order->total_minor), sql_text(checkout->payer_address));
@@ -171,7 +181,7 @@ static void move_deadline(Store *store, int64_t order_ref, int64_t waited_ms)
 void checkout_ready(Store *store, Checkout *checkout)
 {
     const int64_t waited_ms = store->now_ms - checkout->changed_at_ms;
-    move_deadline(store, checkout->order_ref, waited_ms > 0 ? waited_ms : 0);
+    move_deadline(store, checkout->order_ref, MAX(waited_ms, 0));
     checkout->state = CHECKOUT_READY;
     checkout->changed_at_ms = store->now_ms;
     checkout_save(store, checkout);
@@ -223,7 +233,8 @@ int64_t checkouts_at_deadline(Store *store, const Order *order)
         Checkout checkout = checkout_from_row(row);
         if (checkout.state == CHECKOUT_READY)
             checkout_withdraw(store, &checkout, NULL);
-        until_ms = checkout.holds_until_ms > until_ms ? checkout.holds_until_ms : until_ms;
+        const int64_t ends_ms = checkout_grace_ends_ms(store, &checkout);
+        until_ms = MAX(until_ms, ends_ms);
     }
     return until_ms > store->now_ms ? until_ms : 0;
 }

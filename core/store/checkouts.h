@@ -24,7 +24,16 @@ bool checkout_that_paid(Store *store, int64_t order_ref, Checkout *checkout);
 bool checkout_of_report(Store *store, const char *provider, const Report *report,
                         Checkout *checkout);
 
+/*
+ * Until when a checkout that prepares or closes keeps its order's units. The grace runs from its
+ * first failure; or, while it waits its turn, from the provider's last answer to anybody. So a
+ * queue of any length costs no unit, and a dead provider holds none for long.
+ */
+int64_t checkout_grace_ends_ms(Store *store, const Checkout *checkout);
+
 /* All that follow need a transaction. */
+
+void checkouts_note_answer(Store *store, const char *provider);
 
 void checkout_save(Store *store, const Checkout *checkout);
 

@@ -259,11 +259,26 @@ ProviderScenario(paying, a_kill_loses_no_payment)
     ASSERT_AUDIT(shop);
 }
 
+static size_t pay_those_with_pages(Till *till)
+{
+    const Rows lost = shop_sql(till->shop, "SELECT * FROM checkouts WHERE state = 'closed'");
+    cr_assert_eq(lost.count, 0, "a winner lost a checkout: %s",
+                 row_text(rows_first(&lost), "target") ? "after its page was ready"
+                                                       : "in the queue");
+    const Rows ready = shop_sql(till->shop, "SELECT o.id FROM checkouts c JOIN orders o"
+                                            " ON o.ref = order_ref WHERE c.state = 'ready'");
+    Request *payments = ARENA_NEW(scenario_arena(), Request, ready.count + 1);
+    EACH_ROW (row, ready)
+        payments[row.index] = (Request){ .path = "/control/pay",
+                                         .body = json("{'order':'%s'}", row_text(row, "id")) };
+    return count_status(api_send_all(&till->fake, payments, ready.count), 200);
+}
+
 Scenario(paying, five_hundred_winners_share_25_calls_a_second)
 {
     enum { WINNERS = 500 };
     /* The queue is 20 s long: longer than the time to pay and the grace together. */
-    Till *till = till_open("stripe", ARGUMENTS("payments.grace_s=2"));
+    Till *till = till_open("stripe", ARGUMENTS("payments.grace_s=4"));
     Shop *shop = till->shop;
     fake_do(till, "set", "{'per_second':25}");
     const Listing sale = shop_open_sale(shop, "'price':1900,'stock':%d,'pay_within_s':15", WINNERS);
@@ -272,10 +287,8 @@ Scenario(paying, five_hundred_winners_share_25_calls_a_second)
     for (size_t i = 0; i < WINNERS; i++)
         cr_assert(response_has(ASSERT_OK(pressed.items[i]), "progress"));
 
-    for (size_t i = 0; i < WINNERS; i++) {
-        WAIT_UNTIL(response_has(till_progress(till, wins[i]), "url"));
-        cr_assert(fake_pay(till, wins[i]));
-    }
+    size_t paid = 0;
+    WAIT_WITHIN(3 * WAIT_MS, (paid += pay_those_with_pages(till)) >= WINNERS);
     cr_assert_eq(shop_count_orders(shop, sale, "paid"), WINNERS);
     cr_assert_eq(fake_books(till, NULL, "payments"), WINNERS);
     cr_assert_lt(fake_books(till, NULL, "calls.over_limit"), WINNERS / 20, "calls are not paced");
@@ -314,8 +327,9 @@ Scenario(paying, wechat_suits_the_browser)
     const char *verify_file = scenario_file("MP_verify_aB3.txt", "aB3");
     Till *till = till_open("wechat", ARGUMENTS(text("wechat.verify_file=%s", verify_file)));
     Shop *shop = till->shop;
-    cr_assert_str_eq(api_get(shop, ANYONE, "/MP_verify_aB3.txt").body, "aB3");
-    ASSERT_STATUS(api_get(shop, ANYONE, "/MP_verify_other.txt"), 404);
+    cr_assert_str_eq(api_get(shop, ANYONE, "/api/payments/wechat/files/MP_verify_aB3.txt").body,
+                     "aB3");
+    ASSERT_STATUS(api_get(shop, ANYONE, "/api/payments/wechat/files/MP_verify_other.txt"), 404);
 
     const Win win = till_check_out(till, shop_open_sale(shop, "'price':1900,'stock':1"));
     ASSERT_CONTAINS(api_get(shop, win.buyer, text("/api/orders/%s/payments/qr", win.id)).body,

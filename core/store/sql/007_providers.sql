@@ -23,11 +23,13 @@ CREATE TABLE checkouts (
     unsure         BIGINT NOT NULL DEFAULT 0,
     changed_at     BIGINT NOT NULL,
     checked_at     BIGINT NOT NULL DEFAULT 0,
-    holds_until    BIGINT NOT NULL,
     UNIQUE (provider, provider_id),
     UNIQUE (provider, transaction_id)
 );
 CREATE INDEX checkouts_by_order ON checkouts (order_ref, id);
+
+-- When each provider last answered a call: the sign that its queue moves.
+CREATE TABLE providers (name TEXT PRIMARY KEY, answered_at BIGINT NOT NULL);
 
 CREATE TABLE refunds (
     id          AUTO_KEY,

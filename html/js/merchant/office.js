@@ -1,6 +1,6 @@
 // The frame of the merchants' and admins' pages.
 
-/** @import {Account, Shop} from "../types.js" */
+/** @import {Account, Page, Shop} from "../types.js" */
 import { Problem, get } from "../lib/api.js";
 import { fill } from "../lib/dom.js";
 import { follow } from "../lib/follow.js";
@@ -15,6 +15,12 @@ function showWaiting({ to_ship, returns }) {
   return SUMMARY_POLL_MS;
 }
 
+/** @param {Page<unknown>} alerts */
+function showAlerts({ items, next }) {
+  fill({ alerts: items.length > 0 && count(items.length) + (next ? "+" : "") });
+  return SUMMARY_POLL_MS;
+}
+
 /**
  * @param {string[]} areas the files of translations that the page needs
  * @param {(shop: Shop, account: Account) => unknown} show
@@ -25,6 +31,7 @@ export function openOfficePage(areas, show) {
     fill({ office: true, "admin-links": account.role === "admin" });
     await Promise.all([
       follow(() => get("/api/merchant/summary"), showWaiting),
+      follow(() => get("/api/merchant/alerts"), showAlerts),
       show(shop, account),
     ]);
   });

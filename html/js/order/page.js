@@ -3,6 +3,7 @@
 /** @import {Order} from "../types.js" */
 import { setClock } from "../lib/clock.js";
 import { fill, render } from "../lib/dom.js";
+import { money } from "../lib/format.js";
 import { idParameter, openPrivatePage } from "../lib/page.js";
 import { t } from "../lib/text.js";
 import { orderActions } from "./action.js";
@@ -20,6 +21,7 @@ let refresh;
 function showStage(order) {
   const stage = stageOf(order);
   const reached = STEPS.indexOf(stage);
+  const stray = order.history?.findLast(({ event }) => event.startsWith("stray_"));
   const steps = STEPS.map((step, index) =>
     render("step", {
       step: { textContent: t(`order.step.${step}`), className: index <= reached ? "done" : "" },
@@ -29,6 +31,7 @@ function showStage(order) {
     stage: { className: `card stage ${stage}` },
     headline: t(`order.headline.${stage}`),
     advice: t(`order.advice.${stage}`),
+    stray: stray && t(`order.${stray.event}`, { amount: money(stray.amount ?? 0) }),
     steps: reached >= 0 && !order.digital && steps,
   });
 }
