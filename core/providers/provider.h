@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/http.h"
+#include "base/settings.h"
 #include "shop/error.h"
 #include "shop/payment.h"
 

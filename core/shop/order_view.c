@@ -21,6 +21,7 @@ void order_view(Buffer *json, const Order *order, bool with_buyer)
     emit_bool(json, "address_required", order->address_required);
     emit_time(json, "created_at", order->created_at_ms);
     if (with_buyer) {
+        emit_bool(json, "on_hold", order->on_hold);
         emit_object(json, "buyer");
         emit_id(json, "id", order->buyer_id);
         emit_text(json, "name", order->buyer_name);

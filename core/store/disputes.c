@@ -12,6 +12,15 @@ bool disputes_are_open(Store *store, int64_t order_ref)
                         sql_int(order_ref));
 }
 
+int64_t disputes_count_held(Store *store, int64_t merchant_id)
+{
+    return db_query_int(
+        store->db,
+        "SELECT SUM(CASE WHEN state = 'paid' AND digital = 0 AND $1 IN (0, merchant_id)"
+        " THEN 1 ELSE 0 END) FROM orders WHERE on_hold = 1",
+        sql_int(merchant_id));
+}
+
 void disputes_update_hold(Store *store, int64_t order_ref)
 {
     const bool is_unseen =

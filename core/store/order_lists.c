@@ -12,7 +12,7 @@
 #define IN_RANGE " o.ref >= $1 AND o.ref <= $2"
 #define PASSES                                                                        \
     " AND $3 IN (0, o.merchant_id) AND $4 IN (0, o.buyer_id) AND $5 IN ('', o.state)" \
-    " AND o.digital * $6 = 0"
+    " AND (o.digital + o.on_hold) * $6 = 0"
 #define BY_REF PASSES " ORDER BY o.ref DESC LIMIT $9"
 #define BY_TIME \
     " AND (o.created_at, o.ref) < ($7, $8) ORDER BY o.created_at DESC, o.ref DESC LIMIT $9"

@@ -3,6 +3,7 @@
 #include "page.h"
 #include "views.h"
 
+#include "store/disputes.h"
 #include "store/queue.h"
 #include "store/sale_state.h"
 #include "store/sales.h"
@@ -12,7 +13,8 @@ static Error show_summary(Request *request)
 {
     const Tallies tallies = tallies_read(request->store, 0, lookup_merchant_id(request));
     Buffer *json = response_json(&request->response, 200);
-    emit_int(json, "to_ship", tallies.to_ship);
+    emit_int(json, "to_ship",
+             tallies.to_ship - disputes_count_held(request->store, lookup_merchant_id(request)));
     emit_int(json, "returns", tallies.of[ORDER_RETURN_REQUESTED].orders);
     return OK;
 }

@@ -126,6 +126,7 @@
  * @property {number} [price]
  * @property {number} [shipping_fee]
  * @property {number} [refunded]
+ * @property {boolean} [on_hold]
  * @property {boolean} [digital]
  * @property {boolean} [address_required]
  * @property {string} [created_at]

@@ -281,6 +281,8 @@ Scenario(paying, five_hundred_winners_share_25_calls_a_second)
     Till *till = till_open("stripe", ARGUMENTS("payments.grace_s=4"));
     Shop *shop = till->shop;
     fake_do(till, "set", "{'per_second':25}");
+    /* The pace is the shop's, however many workers it has. */
+    program_start((Launch){ ARGUMENTS(program_path("seckill-worker"), "--dir", shop->dir) });
     const Listing sale = shop_open_sale(shop, "'price':1900,'stock':%d,'pay_within_s':15", WINNERS);
     const Win *wins = win_all(till, sale, WINNERS);
     const Responses pressed = press_all(till, wins, WINNERS);
@@ -327,9 +329,8 @@ Scenario(paying, wechat_suits_the_browser)
     const char *verify_file = scenario_file("MP_verify_aB3.txt", "aB3");
     Till *till = till_open("wechat", ARGUMENTS(text("wechat.verify_file=%s", verify_file)));
     Shop *shop = till->shop;
-    cr_assert_str_eq(api_get(shop, ANYONE, "/api/payments/wechat/files/MP_verify_aB3.txt").body,
-                     "aB3");
-    ASSERT_STATUS(api_get(shop, ANYONE, "/api/payments/wechat/files/MP_verify_other.txt"), 404);
+    cr_assert_str_eq(api_get(shop, ANYONE, "/MP_verify_aB3.txt").body, "aB3");
+    ASSERT_STATUS(api_get(shop, ANYONE, "/MP_verify_other.txt"), 404);
 
     const Win win = till_check_out(till, shop_open_sale(shop, "'price':1900,'stock':1"));
     ASSERT_CONTAINS(api_get(shop, win.buyer, text("/api/orders/%s/payments/qr", win.id)).body,

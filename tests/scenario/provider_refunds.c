@@ -108,6 +108,10 @@ ProviderScenario(provider_refunds, a_refund_at_the_provider_holds_back_shipping)
     fake_do(till, "refundOutside", "{'order':'%s','amount':500}", part.id);
     cr_assert_eq(response_int(till_await(till, part, "paid"), "refunded"), 500);
     ASSERT_PROBLEM(ship(till, part), 409, "wrong_state");
+    const Person merchant = shop_merchant(shop);
+    cr_assert_eq(
+        response_count(api_get(shop, merchant, "/api/merchant/orders?state=to_ship"), "items"), 0);
+    cr_assert_eq(response_int(api_get(shop, merchant, "/api/merchant/summary"), "to_ship"), 0);
     ASSERT_OK(api_delete(shop, shop_merchant(shop), await_alert(till, "A part was refunded")));
     ASSERT_OK(ship(till, part));
 

@@ -1,6 +1,7 @@
 ALTER TABLE orders ADD COLUMN checkouts BIGINT NOT NULL DEFAULT 0; -- How many it has had.
 ALTER TABLE orders ADD COLUMN waited_ms BIGINT NOT NULL DEFAULT 0; -- Added to the time to pay.
 ALTER TABLE orders ADD COLUMN on_hold BIGINT NOT NULL DEFAULT 0;   -- It must not be shipped.
+CREATE INDEX orders_on_hold ON orders (ref) WHERE on_hold = 1;
 
 -- Each is one try at paying an order with a provider. See core/shop/payment.h.
 CREATE TABLE checkouts (

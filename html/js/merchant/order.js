@@ -55,7 +55,9 @@ function show(order) {
     address:
       !order.digital && (order.address ? addressText(order.address) : t("manage.no_address")),
     "return-reason": isReturn && request?.note,
-    ship: state === "paid" && !order.digital && asking("shipment", "shipment-fields"),
+    "on-hold": state === "paid" && order.on_hold && t("manage.on_hold"),
+    ship:
+      state === "paid" && !order.digital && !order.on_hold && asking("shipment", "shipment-fields"),
     track: state === "shipped" && asking("tracking", "tracking-fields"),
     cancel: state === "unpaid" && asking("cancel"),
     decline: isReturn && asking("decline", "reason-fields"),
