@@ -2,6 +2,8 @@
 #include "harness/harness.h"
 #include "harness/provider.h"
 
+#include <inttypes.h>
+
 #define ONE_SECOND_TO_PAY "'price':1900,'stock':1,'pay_within_s':1"
 
 static Response pay_with_balance(Till *till, Win win)
@@ -277,17 +279,26 @@ static size_t pay_those_with_pages(Till *till)
 Scenario(paying, five_hundred_winners_share_25_calls_a_second)
 {
     enum { WINNERS = 500 };
-    /* The queue is 20 s long: longer than the time to pay and the grace together. */
     Till *till = till_open("stripe", ARGUMENTS("payments.grace_s=4"));
     Shop *shop = till->shop;
     fake_do(till, "set", "{'per_second':25}");
-    /* The pace is the shop's, however many workers it has. */
-    program_start((Launch){ ARGUMENTS(program_path("seckill-worker"), "--dir", shop->dir) });
-    const Listing sale = shop_open_sale(shop, "'price':1900,'stock':%d,'pay_within_s':15", WINNERS);
+    const Listing sale =
+        shop_open_sale(shop, "'price':1900,'stock':%d,'pay_within_s':600", WINNERS);
     const Win *wins = win_all(till, sale, WINNERS);
+
+    /* However slow this machine, the worker meets them all in one instant. */
+    shop_pause_worker(shop);
     const Responses pressed = press_all(till, wins, WINNERS);
     for (size_t i = 0; i < WINNERS; i++)
-        cr_assert(response_has(ASSERT_OK(pressed.items[i]), "progress"));
+        cr_assert(response_is(pressed.items[i], "progress", "preparing"));
+
+    /* The queue is 20 s long: longer than the time left to pay and the grace together. */
+    const int64_t pay_by_ms = clock_now_ms() + 12 * SECOND_MS;
+    shop_sql(shop, "UPDATE orders SET due_at = %" PRId64 ", created_at = %" PRId64, pay_by_ms,
+             pay_by_ms - 600 * SECOND_MS);
+    shop_resume_worker(shop);
+    /* The pace is the shop's, however many workers it has. */
+    program_start((Launch){ ARGUMENTS(program_path("seckill-worker"), "--dir", shop->dir) });
 
     size_t paid = 0;
     WAIT_WITHIN(3 * WAIT_MS, (paid += pay_those_with_pages(till)) >= WINNERS);
