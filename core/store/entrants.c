@@ -1,11 +1,10 @@
 #include "store/entrants.h"
 
 #include "store/claims.h"
+#include "store/db_insert.h"
 #include "store/draw_lists.h"
 #include "store/effects.h"
 #include "store/sales.h"
-
-enum { VALUES_A_ROW = 7, SHAPE_STEP = 8, ROWS_A_STATEMENT = SHAPE_STEP * SHAPE_STEP };
 
 static bool take_entrant(Rows found, Entrant *entrant)
 {
@@ -49,52 +48,26 @@ void entrants_add(Buffer *arrivals, Sale *sale, Claim claim, ClaimStamp stamp)
                                                  ENTRANT_WAITING };
 }
 
-static const char *insertion_of(Arena *arena, size_t count)
-{
-    Buffer sql = { .arena = arena };
-    buffer_add_text(&sql, "INSERT INTO entrants (state, ref, sale_id, buyer_id, option_number,"
-                          " quantity, entered_at, place) VALUES ");
-    for (size_t i = 0; i < count * VALUES_A_ROW; i++) {
-        if (i % VALUES_A_ROW == 0)
-            buffer_add_text(&sql, i ? "), ('waiting'" : "('waiting'");
-        buffer_add_text(&sql, ", $");
-        buffer_add_int(&sql, (int64_t)i + 1);
-    }
-    buffer_add_text(&sql, ") ON CONFLICT DO NOTHING");
-    return sql.ptr;
-}
-
-static int64_t insert(Store *store, const char *insertion, const Entrant *entrants, size_t count)
-{
-    Value values[ROWS_A_STATEMENT][VALUES_A_ROW];
-    for (size_t i = 0; i < count; i++) {
-        const Entrant *entrant = &entrants[i];
-        const Value row[VALUES_A_ROW] = {
-            ref_of(entrant),
-            sql_int(entrant->stamp.sale_id),
-            sql_int(entrant->buyer_id),
-            sql_int(entrant->option),
-            sql_int(entrant->quantity),
-            sql_int(entrant->stamp.at_ms),
-            sql_maybe(entrant->place),
-        };
-        memcpy(values[i], row, sizeof row);
-    }
-    return db_run(store->db, insertion, (const Value *)values, count * VALUES_A_ROW).changed;
-}
-
 bool entrants_store(Store *store, const Buffer *arrivals)
 {
+    static const Insertion insertion = {
+        "INSERT INTO entrants (state, ref, sale_id, buyer_id, option_number, quantity, entered_at, place)",
+        "('waiting', ?, ?, ?, ?, ?, ?, ?)", " ON CONFLICT DO NOTHING"
+    };
     const size_t count = BUFFER_COUNT(arrivals, Entrant);
-    size_t done = 0, stored = 0;
-    /* On PostgreSQL each statement is a round trip, and each shape is prepared once. */
-    for (size_t shape = ROWS_A_STATEMENT; done < count; shape /= SHAPE_STEP) {
-        const char *insertion = insertion_of(store->arena, shape);
-        for (; count - done >= shape; done += shape)
-            stored +=
-                (size_t)insert(store, insertion, BUFFER_ITEMS(arrivals, Entrant) + done, shape);
+    Buffer values = { .arena = store->arena };
+    for (size_t i = 0; i < count; i++) {
+        const Entrant *entrant = &BUFFER_ITEMS(arrivals, Entrant)[i];
+        const Value row[] = { ref_of(entrant),
+                              sql_int(entrant->stamp.sale_id),
+                              sql_int(entrant->buyer_id),
+                              sql_int(entrant->option),
+                              sql_int(entrant->quantity),
+                              sql_int(entrant->stamp.at_ms),
+                              sql_maybe(entrant->place) };
+        memcpy(buffer_extend(&values, sizeof row), row, sizeof row);
     }
-    return stored == count;
+    return (size_t)db_insert(store->db, &insertion, NULL, 0, &values) == count;
 }
 
 Error entrants_find(Store *store, const Sale *sale, int64_t buyer_id, Entrant *entrant)

@@ -104,6 +104,7 @@ static void take_entry(Store *store, Range *range, Intake *intake, const Entry *
     const bool is_current = entry->epoch == intake->orders.sale.epoch;
     const size_t count = is_current && entry->count > room ? room : entry->count;
 
+    new_orders_expect(store, &intake->orders, entry, count);
     ClaimStamp stamp = entry->first;
     for (size_t i = 0; i < count && is_current && !intake->behind; i++, stamp.number++)
         take_claim(store, intake, entry_claim(entry, i), stamp);

@@ -2,59 +2,100 @@
 
 #include "base/clock.h"
 #include "store/announce.h"
+#include "store/db_insert.h"
+#include "store/orders.h"
 #include "store/payments.h"
 #include "store/tallies.h"
 
 NewOrders new_orders_begin(Store *store, const Sale *sale)
 {
     return (NewOrders){ .sale = *sale,
-                        .units = ARENA_NEW(store->arena, int64_t, sale->option_count) };
+                        .units = ARENA_NEW(store->arena, int64_t, sale->option_count),
+                        .holdings.sale_id = sale->id,
+                        .unwritten.arena = store->arena };
 }
 
-static int64_t units_held_by(Store *store, int64_t sale_id, int64_t buyer_id)
+void new_orders_expect(Store *store, NewOrders *orders, const Entry *entry, size_t count)
 {
-    return db_query_int(store->db,
-                        "SELECT SUM(quantity) FROM orders"
-                        " WHERE buyer_id = $1 AND ref > $2 AND ref < $3 AND holds = 1",
-                        sql_int(buyer_id), sql_int(id_order_ref(sale_id, 0)),
-                        sql_int(id_order_ref(sale_id + 1, 0)));
+    if (!orders->sale.per_buyer || entry_claim(entry, 0).kind != CLAIM_BUY)
+        return;
+    int64_t *buyer_ids = ARENA_NEW(store->arena, int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        buyer_ids[i] = entry_claim(entry, i).buyer_id;
+    holdings_read(store, &orders->holdings, buyer_ids, count);
+}
+
+static void write_rows(Store *store, NewOrders *orders)
+{
+    static const Insertion insertion = {
+        "INSERT INTO orders (sale_id, merchant_id, product_name, digital, created_at, due_at, state,"
+        " holds, ref, id, buyer_id, option_number, quantity, total, key_hash, claimed_at)",
+        "($1, $2, $3, $4, $5, $6, 'unpaid', 1, ?, ?, ?, ?, ?, ?, ?, ?)", ""
+    };
+    const Sale *sale = &orders->sale;
+    const Value shared[] = { sql_int(sale->id),
+                             sql_int(sale->merchant_id),
+                             sql_text(sale->product_name),
+                             sql_int(sale->digital),
+                             sql_int(store->now_ms),
+                             sql_int(store->now_ms + sale->pay_within_s * SECOND_MS) };
+    db_insert(store->db, &insertion, shared, COUNT_OF(shared), &orders->unwritten);
+    orders->unwritten.len = 0;
+    orders->unwritten_count = 0;
+}
+
+static void add_row(Store *store, NewOrders *orders, Claim claim, ClaimStamp stamp)
+{
+    const OrderId id = id_format_order(&store->order_key, stamp, claim.buyer_id);
+    const int64_t total_minor = sale_total_minor(&orders->sale, claim.quantity);
+    const Value row[] = {
+        sql_int(id_order_ref(stamp.sale_id, stamp.number)),
+        sql_text(arena_copy(store->arena, id.text, ORDER_ID_LENGTH)),
+        sql_int(claim.buyer_id),
+        sql_int(claim.option),
+        sql_int(claim.quantity),
+        sql_int(total_minor),
+        sql_int(claim.key_hash),
+        sql_int(stamp.at_ms),
+    };
+    memcpy(buffer_extend(&orders->unwritten, sizeof row), row, sizeof row);
+    if (++orders->unwritten_count == ROWS_AN_INSERT)
+        write_rows(store, orders);
+
+    orders->sale.options[claim.option - 1].held += claim.quantity;
+    orders->units[claim.option - 1] += claim.quantity;
+    orders->count++;
+    orders->amount_minor += total_minor;
 }
 
 Error new_orders_add(Store *store, NewOrders *orders, Claim claim, ClaimStamp stamp)
 {
     const Sale *sale = &orders->sale;
-    SaleOption *option = &sale->options[claim.option - 1];
-    if (claim.quantity > sale_spare_units(option))
+    if (claim.quantity > sale_spare_units(&sale->options[claim.option - 1]))
         return fail(ERR_NOT_ENOUGH_STOCK, NULL);
-    if (sale->per_buyer &&
-        units_held_by(store, sale->id, claim.buyer_id) + claim.quantity > sale->per_buyer)
+    int64_t *held = sale->per_buyer ? holdings_of(store, &orders->holdings, claim.buyer_id) : NULL;
+    if (held && *held + claim.quantity > sale->per_buyer)
         return fail(ERR_LIMIT_REACHED, NULL);
 
     const int64_t ref = id_order_ref(sale->id, stamp.number);
-    const int64_t total_minor = sale_total_minor(sale, claim.quantity);
-    const OrderId id = id_format_order(&store->order_key, stamp, claim.buyer_id);
-    db_query(
-        store->db,
-        "INSERT INTO orders (ref, id, sale_id, buyer_id, merchant_id, option_number, quantity,"
-        " total, product_name, key_hash, claimed_at, created_at, due_at, digital, state, holds)"
-        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, 'unpaid', 1)",
-        sql_int(ref), sql_text(id.text), sql_int(sale->id), sql_int(claim.buyer_id),
-        sql_int(sale->merchant_id), sql_int(claim.option), sql_int(claim.quantity),
-        sql_int(total_minor), sql_text(sale->product_name), sql_int(claim.key_hash),
-        sql_int(stamp.at_ms), sql_int(store->now_ms),
-        sql_int(store->now_ms + sale->pay_within_s * SECOND_MS), sql_int(sale->digital));
-    option->held += claim.quantity;
-    orders->units[claim.option - 1] += claim.quantity;
-    orders->count++;
-    orders->amount_minor += total_minor;
-
-    const bool pays_at_once = total_minor == 0 || sale->charge_balance;
+    const bool pays_at_once = sale_total_minor(sale, claim.quantity) == 0 || sale->charge_balance;
+    add_row(store, orders, claim, stamp);
     announce_new_order(store, ref, claim.buyer_id, pays_at_once);
-    return pays_at_once ? payment_take_at_once(store, ref) : OK;
+
+    Order order = { .holds = true };
+    if (pays_at_once) {
+        write_rows(store, orders);
+        TRY(order_load(store, ref, &order));
+        TRY(payment_take_at_once(store, &order));
+    }
+    if (held && order.holds)
+        *held += claim.quantity;
+    return OK;
 }
 
-void new_orders_end(Store *store, const NewOrders *orders)
+void new_orders_end(Store *store, NewOrders *orders)
 {
+    write_rows(store, orders);
     const Sale *sale = &orders->sale;
     Tally added = { .orders = orders->count, .amount_minor = orders->amount_minor };
     for (size_t i = 0; i < sale->option_count; i++) {

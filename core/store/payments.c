@@ -33,14 +33,12 @@ Error payment_take(Store *store, Order *order, const char *method)
     return order->uses_codes ? codes_give_out(store, order) : OK;
 }
 
-Error payment_take_at_once(Store *store, int64_t order_ref)
+Error payment_take_at_once(Store *store, Order *order)
 {
-    Order order;
-    TRY(order_load(store, order_ref, &order));
-    const Error error = payment_take(store, &order, METHOD_BALANCE);
+    const Error error = payment_take(store, order, METHOD_BALANCE);
     if (error.code != ERR_INSUFFICIENT_BALANCE)
         return error;
-    return order_apply(store, &order, EVENT_SHORTFALL, error_rows[error.code].name);
+    return order_apply(store, order, EVENT_SHORTFALL, error_rows[error.code].name);
 }
 
 Error payment_book_refund(Store *store, Order *order, int64_t amount_minor, bool restock)

@@ -12,7 +12,7 @@ MUST_CHECK Error payment_check(Store *store, const Order *order);
 MUST_CHECK Error payment_take(Store *store, Order *order, const char *method);
 
 /* For a new order that is free or charges the balance. Too little balance fails the order. */
-MUST_CHECK Error payment_take_at_once(Store *store, int64_t order_ref);
+MUST_CHECK Error payment_take_at_once(Store *store, Order *order);
 
 /* An amount of 0 is all that is left. Unshipped units return when nothing is left; others on
  * `restock`. */
