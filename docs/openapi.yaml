@@ -20,6 +20,28 @@ paths:
       x-access: anyone
       responses:
         "200": {description: "Now, with milliseconds", content: {application/json: {schema: {properties: {now: {$ref: "#/components/schemas/Time"}}}}}}
+  /api/health:
+    get:
+      summary: Whether the process answers. It asks neither SQL nor Redis.
+      x-access: anyone
+      responses:
+        "200": {description: Alive, content: {application/json: {schema: {properties: {alive: {const: true}}}}}}
+  /api/ready:
+    get:
+      summary: Whether SQL answers, and Redis holds all that buying needs.
+      x-access: anyone
+      responses:
+        "200": {description: Ready, content: {application/json: {schema: {properties: {ready: {const: true}}}}}}
+        "503": {$ref: "#/components/responses/Problem"}
+  /api/metrics:
+    get:
+      summary: The whole shop's metrics. The bearer token must be the setting `metrics.token`, or an admin's.
+      x-access: anyone
+      security: [{bearer: []}]
+      responses:
+        "200": {description: Prometheus text format, content: {text/plain: {schema: {type: string}}}}
+        "401": {$ref: "#/components/responses/Problem"}
+        "403": {$ref: "#/components/responses/Problem"}
   /api/shop:
     get:
       summary: The shop's look and abilities. Cached for 1 s.
@@ -53,7 +75,8 @@ paths:
       summary: Sign up as a buyer. `forbidden` where sign-up is turned off.
       description: Names that differ only in case or Unicode form are one name (`name_taken`).
       x-access: anyone
-      requestBody: {$ref: "#/components/requestBodies/Credentials"}
+      requestBody:
+        content: {application/json: {schema: {required: [name, password], properties: {name: {type: string, minLength: 1, maxLength: 64}, password: {$ref: "#/components/schemas/Password"}, proof: {$ref: "#/components/schemas/Proof"}}}}}
       responses: {"201": {$ref: "#/components/responses/Created"}, default: {$ref: "#/components/responses/Problem"}}
   /api/accounts/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -116,13 +139,53 @@ paths:
       summary: The caller's account, with the delivery address last used.
       x-access: signed_in
       responses:
-        "200": {description: The account, content: {application/json: {schema: {$ref: "#/components/schemas/Account", properties: {address: {$ref: "#/components/schemas/Address"}}}}}}
+        "200": {description: The account, content: {application/json: {schema: {$ref: "#/components/schemas/Me"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /api/me/password:
     put:
       summary: Change the password. Ends every session, and starts a new one. A wrong `current` is `forbidden`.
       x-access: signed_in
       requestBody: {content: {application/json: {schema: {required: [current, password], properties: {current: {type: string}, password: {$ref: "#/components/schemas/Password"}}}}}}
+      responses: {"200": {$ref: "#/components/responses/Token"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/me/email:
+    put:
+      summary: Give a mail address, and have a link sent to it. A confirmed address stays until the link is used.
+      description: "`wrong_state` where the shop sends no mail, `forbidden` for a wrong password, `rate_limited` past the limits of mail.md."
+      x-access: signed_in
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/MailPreferences", required: [address], properties: {address: {$ref: "#/components/schemas/Email"}, password: {type: string, description: Needed if the account has one}}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
+    patch:
+      summary: Change how mails are written.
+      x-access: signed_in
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/MailPreferences"}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
+    delete:
+      summary: Remove the address, and any pending one. Removing a confirmed one ends every token but the fresh one.
+      x-access: signed_in
+      responses:
+        "200": {description: Removed, content: {application/json: {schema: {properties: {token: {$ref: "#/components/schemas/FreshToken"}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/email/confirmations:
+    post:
+      summary: Confirm an address with the token of its link. A caller who is signed in to that account gets a fresh token.
+      description: "`not_found` for a link that is wrong, used or expired. `name_taken` if another account has the mailbox."
+      x-access: anyone
+      requestBody: {content: {application/json: {schema: {required: [token], properties: {token: {type: string}}}}}}
+      responses:
+        "200": {description: Confirmed, content: {application/json: {schema: {properties: {address: {$ref: "#/components/schemas/Email"}, token: {$ref: "#/components/schemas/FreshToken"}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/email/resets:
+    post:
+      summary: Ask for a link that resets the password. The reply does not tell whether an account has the address.
+      x-access: anyone
+      requestBody: {content: {application/json: {schema: {required: [address], properties: {address: {$ref: "#/components/schemas/Email"}}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/email/password:
+    put:
+      summary: Set a password with the token of a reset link. Ends every session, and starts a new one.
+      description: "`not_found` for a link that is wrong, used or expired."
+      x-access: anyone
+      requestBody: {content: {application/json: {schema: {required: [token, password], properties: {token: {type: string}, password: {$ref: "#/components/schemas/Password"}}}}}}
       responses: {"200": {$ref: "#/components/responses/Token"}, default: {$ref: "#/components/responses/Problem"}}
   /api/me/ledger:
     get:
@@ -252,7 +315,7 @@ paths:
       x-access: buyer
       parameters: [{$ref: "#/components/parameters/idempotencyKey"}]
       requestBody:
-        content: {application/json: {schema: {required: [quantity], properties: {quantity: {type: integer, minimum: 1, maximum: 100000}, option: {$ref: "#/components/schemas/OptionId"}}}}}
+        content: {application/json: {schema: {required: [quantity], properties: {quantity: {type: integer, minimum: 1, maximum: 100000}, option: {$ref: "#/components/schemas/OptionId"}, proof: {$ref: "#/components/schemas/Proof"}}}}}
       responses:
         "202": {description: The units are claimed, content: {application/json: {schema: {properties: {id: {type: string}, state: {$ref: "#/components/schemas/OrderState"}}}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -261,6 +324,62 @@ paths:
       x-access: merchant
       parameters: [{$ref: "#/components/parameters/cursor"}]
       responses: {"200": {$ref: "#/components/responses/Orders"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/sales/{id}/line:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      summary: Enter the draw, or wait for a returned unit. The same request gives the same entry again.
+      description: "`wrong_state` in a rush while the option has a free unit, and for an entrant who asks for another option or quantity."
+      x-access: buyer
+      requestBody:
+        content: {application/json: {schema: {required: [quantity], properties: {quantity: {type: integer, minimum: 1, maximum: 100000, description: The order may be for fewer}, option: {$ref: "#/components/schemas/OptionId"}, proof: {$ref: "#/components/schemas/Proof"}}}}}
+      responses:
+        "202": {description: Entered, content: {application/json: {schema: {properties: {ticket: {$ref: "#/components/schemas/Ticket"}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      summary: The caller's latest entry. Ask once, then follow `line` in the sale's status.
+      x-access: buyer
+      responses:
+        "200": {description: The place, content: {application/json: {schema: {$ref: "#/components/schemas/Place"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Leave the line. `busy` while the entry is queued; `wrong_state` once its turn has come.
+      x-access: buyer
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/sales/{id}/draw:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: The record that `seckill verify-draw` checks. Parts that are not public yet are null.
+      x-access: anyone
+      responses:
+        "200": {description: The record, content: {application/json: {schema: {$ref: "#/components/schemas/DrawRecord"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      summary: Give the public value, once, after the tickets are listed.
+      x-access: merchant
+      requestBody:
+        content: {application/json: {schema: {required: [public_value], properties: {public_value: {type: string, minLength: 1, maxLength: 300}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/sales/{id}/invites:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: The invited accounts, and how many there are.
+      x-access: merchant
+      parameters: [{$ref: "#/components/parameters/cursor"}]
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/Page", properties: {invited: {type: integer}, items: {items: {properties: {id: {type: string}, name: {type: string}}}}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      summary: Replace the invite list with up to 100,000 names, and turn `invite_only` on.
+      x-access: merchant
+      parameters: [{name: charset, in: query, schema: {type: string, default: utf-8}}]
+      requestBody: {content: {text/plain: {}, text/csv: {}}}
+      responses:
+        "200": {description: Stored, content: {application/json: {schema: {properties: {invited: {type: integer}, unknown_count: {type: integer}, unknown: {type: array, maxItems: 100, items: {type: string}}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      summary: Delete the list, and turn `invite_only` off.
+      x-access: merchant
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
 
   /api/orders:
     get:
@@ -290,12 +409,88 @@ paths:
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Address"}}}}
       responses: {"200": {$ref: "#/components/responses/Changed"}, default: {$ref: "#/components/responses/Problem"}}
   /api/orders/{id}/payments:
-    parameters: [{$ref: "#/components/parameters/id"}]
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
     post:
-      summary: Pay. Paying twice charges once. After `pay_by`, or without an address that the sale requires, `wrong_state`.
+      summary: Pay, or begin to. The balance pays at once; a provider's payment is prepared by the worker. Harmless to repeat.
       x-access: owner
-      requestBody: {content: {application/json: {schema: {required: [method], properties: {method: {$ref: "#/components/schemas/PaymentMethod"}}}}}}
-      responses: {"200": {$ref: "#/components/responses/Changed"}, default: {$ref: "#/components/responses/Problem"}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [method]
+              properties:
+                method: {enum: [balance, wechat, stripe]}
+                code: {type: string, description: From WeChat's sign-in.}
+                state: {type: string, description: From WeChat's sign-in.}
+      responses:
+        "200": {description: How it stands, content: {application/json: {schema: {$ref: "#/components/schemas/PaymentProgress"}}}}
+        "202": {description: Still being prepared, content: {application/json: {schema: {$ref: "#/components/schemas/PaymentProgress"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      summary: How the order's latest payment stands.
+      x-access: owner
+      responses:
+        "200": {description: How it stands, content: {application/json: {schema: {$ref: "#/components/schemas/PaymentProgress"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/orders/{id}/payments/check:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Have the shop ask the provider now, at most every 2 seconds. For when the buyer comes back.
+      x-access: owner
+      responses: {"204": {description: Noted}, default: {$ref: "#/components/responses/Problem"}}
+  /api/orders/{id}/payments/qr:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: The code of a ready payment whose style is `qr`.
+      x-access: owner
+      responses: {"200": {description: The code, content: {image/svg+xml: {}}}, default: {$ref: "#/components/responses/Problem"}}
+  /api/payments/{name}/notifications:
+    parameters: [{name: name, in: path, required: true, schema: {enum: [stripe, wechat]}}]
+    post:
+      summary: A provider's signed notification. A wrong or stale signature is `bad_input`.
+      x-access: anyone
+      responses: {"200": {description: "Committed, or of no concern"}, default: {$ref: "#/components/responses/Problem"}}
+  /api/payments/wechat/files/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: The file of `wechat.verify_file`. nginx sends `/MP_verify_*` here.
+      x-access: anyone
+      responses: {"200": {description: The file, content: {text/plain: {}}}, default: {$ref: "#/components/responses/Problem"}}
+  /api/merchant/alerts:
+    get:
+      summary: What needs a person, newest first.
+      x-access: merchant
+      parameters: [{name: cursor, in: query, schema: {type: string}}]
+      responses:
+        "200":
+          description: A page
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Alert"}}
+                  next: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/merchant/alerts/retry:
+    post:
+      summary: Try again all of the caller's alerts that can be.
+      x-access: merchant
+      responses: {"204": {description: Queued}, default: {$ref: "#/components/responses/Problem"}}
+  /api/merchant/alerts/{id}/retry:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Try one again. It returns to the list if it fails.
+      x-access: merchant
+      responses: {"204": {description: Queued}, default: {$ref: "#/components/responses/Problem"}}
+  /api/merchant/alerts/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Dismiss one. `wrong_state` while it is about unsettled money.
+      x-access: merchant
+      responses: {"204": {description: Dismissed}, default: {$ref: "#/components/responses/Problem"}}
   /api/orders/{id}/shipment:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
@@ -548,6 +743,7 @@ components:
             409 not_open, paused, closed, sold_out (none free now), not_enough_stock, limit_reached, wrong_state,
             insufficient_balance, name_taken. 422 idempotency_mismatch. 429 rate_limited. 503 busy, unavailable.
           type: string
+        gate: {enum: [invite, account_age, proof, email], description: The gate of a sale that refused}
     Shop:
       properties:
         name: {type: string}
@@ -558,6 +754,8 @@ components:
         currency_digits: {type: integer, description: Digits of the minor unit}
         sign_up: {type: boolean}
         payment_methods: {items: {$ref: "#/components/schemas/PaymentMethod"}}
+        sign_up_work_bits: {type: [integer, "null"]}
+        mail: {type: boolean, description: Whether the shop sends mail}
     ShopTexts:
       properties:
         name: {type: string, minLength: 1, maxLength: 100}
@@ -574,6 +772,14 @@ components:
         subject: {type: [string, "null"], description: Another site's id for this user}
         banned: {type: boolean}
         created_at: {$ref: "#/components/schemas/Time"}
+    Me:
+      $ref: "#/components/schemas/Account"
+      properties:
+        address: {$ref: "#/components/schemas/Address"}
+        email: {type: [string, "null"], description: The confirmed address}
+        pending_email: {type: [string, "null"]}
+        language: {enum: [en, zh], description: Of mails}
+        token: {$ref: "#/components/schemas/FreshToken", description: Only where the presented token is older than the confirmation}
     LedgerEntry:
       properties:
         at: {$ref: "#/components/schemas/Time"}
@@ -633,13 +839,17 @@ components:
         opens_at: {$ref: "#/components/schemas/Time"}
         closes_at: {$ref: "#/components/schemas/Time"}
         pay_within_s: {type: integer, minimum: 1, default: 900}
-        mode: {enum: [rush, draw], default: rush}
+        mode: {enum: [rush, draw], default: rush, description: A draw needs `opens_at`}
         shipping_fee: {$ref: "#/components/schemas/Money", default: 0, description: Once for each order}
         countries: {description: ISO 3166-1 alpha-2 codes. Empty means everywhere., items: {type: string}}
         address_required: {type: boolean, default: false, description: An order needs an address before it is paid}
         charge_balance: {type: boolean, default: false, description: The balance pays as the order is made; too little fails the order}
         digital: {type: boolean, default: false, description: "No address and no shipping: a paid order stays `paid`, and is complete"}
         uses_codes: {type: boolean, default: false, description: "Digital, and each unit is an uploaded code: the stock starts at 0, and uploads raise it"}
+        invite_only: {type: boolean}
+        work_bits: {type: [integer, "null"], minimum: 0, maximum: 28}
+        min_account_age_s: {type: [integer, "null"], minimum: 0, maximum: 316224000}
+        email_required: {type: boolean, default: false, description: Only for accounts with a confirmed mail address. Needs mail to be on.}
     NewSale:
       $ref: "#/components/schemas/SaleTerms"
       required: [price]
@@ -647,6 +857,7 @@ components:
       properties:
         stock: {$ref: "#/components/schemas/Stock"}
         options: {minItems: 1, maxItems: 200, items: {properties: {label: {type: string, minLength: 1, maxLength: 100}, stock: {$ref: "#/components/schemas/Stock"}}}}
+        public_source: {type: string, maxLength: 300, description: Where a draw's public value will appear}
     Sale:
       $ref: "#/components/schemas/SaleTerms"
       properties:
@@ -655,19 +866,25 @@ components:
         product_name: {type: string}
         paused: {type: boolean}
         options: {items: {properties: {id: {type: string}, label: {type: string}, stock: {$ref: "#/components/schemas/Stock"}}}}
+        draw: {$ref: "#/components/schemas/Draw"}
     SaleStatus:
       properties:
         id: {type: string}
         product_id: {type: string}
         state: {enum: [upcoming, open, paused, all_held, sold_out, closed], description: "`all_held`: none free, some unpaid"}
         available: {type: integer}
-        options: {description: "A sale made with `stock` has one option, with an empty label", items: {properties: {id: {type: string}, label: {type: string}, available: {type: integer}}}}
+        options: {description: "A sale made with `stock` has one option, with an empty label", items: {properties: {id: {type: string}, label: {type: string}, available: {type: integer}, line: {$ref: "#/components/schemas/Line"}}}}
         price: {$ref: "#/components/schemas/Money"}
         per_buyer: {type: [integer, "null"]}
         mode: {enum: [rush, draw]}
         opens_at: {$ref: "#/components/schemas/Time"}
         closes_at: {$ref: "#/components/schemas/Time"}
         poll_after_ms: {type: integer, description: "When to ask again. At most 2000 before the opening, so that an `opens_in_s` of 5 arrives in time."}
+        invite_only: {type: boolean}
+        work_bits: {type: [integer, "null"], minimum: 0, maximum: 28}
+        min_account_age_s: {type: [integer, "null"], minimum: 0, maximum: 316224000}
+        email_required: {type: boolean, default: false, description: Only for accounts with a confirmed mail address. Needs mail to be on.}
+        draw: {$ref: "#/components/schemas/Draw"}
     Figures:
       properties:
         free: {type: integer, description: Units}
@@ -696,6 +913,7 @@ components:
         address_required: {type: boolean}
         created_at: {$ref: "#/components/schemas/Time"}
         buyer: {description: For the merchant, properties: {id: {type: string}, name: {type: string}, subject: {type: [string, "null"]}}}
+        on_hold: {type: boolean, description: "For the merchant: a dispute or a refund at the provider holds back shipping"}
     OrderInFull:
       $ref: "#/components/schemas/Order"
       properties:
@@ -708,6 +926,74 @@ components:
           items:
             properties:
               at: {$ref: "#/components/schemas/Time"}
-              event: {type: string, description: "The state that the order entered, or `tracking`, `return_declined` or `partial_refund`"}
+              event: {type: string, description: "The state that the order entered, or `tracking`, `return_declined`, `partial_refund`, `stray_payment`, `stray_refunded`, `disputed`, `dispute_won` or `dispute_lost`"}
               note: {type: [string, "null"], description: "A reason or a tracking event; for `failed`, an error code"}
               amount: {type: [integer, "null"], description: Of a refund}
+    Proof: {type: string, maxLength: 32, description: A proof of work; see gates.md}
+    Ticket: {type: string, pattern: "^[0-9a-f]{16}$"}
+    DrawState: {enum: [entering, frozen, listed, drawn]}
+    Draw:
+      type: [object, "null"]
+      properties:
+        state: {$ref: "#/components/schemas/DrawState"}
+        commitment: {type: string}
+        public_source: {type: [string, "null"]}
+    DrawRecord:
+      properties:
+        sale_id: {type: string}
+        state: {$ref: "#/components/schemas/DrawState"}
+        commitment: {type: string}
+        public_source: {type: [string, "null"]}
+        public_value: {type: [string, "null"]}
+        secret: {type: [string, "null"]}
+        tickets_hash: {type: [string, "null"]}
+        tickets: {type: [array, "null"], items: {$ref: "#/components/schemas/Ticket"}}
+        order: {type: [array, "null"], items: {$ref: "#/components/schemas/Ticket"}}
+    Line:
+      type: [object, "null"]
+      description: Null until somebody has entered.
+      properties:
+        length: {type: integer}
+        served: {type: integer, description: The last place that has had its turn}
+        can_move: {type: boolean, description: "False once the sale has closed, or every unit is paid for"}
+    Place:
+      properties:
+        ticket: {$ref: "#/components/schemas/Ticket"}
+        state: {enum: [queued, entered, waiting, won, over, left]}
+        option: {type: string}
+        quantity: {type: integer}
+        place: {type: [integer, "null"], description: "In the option's line, from 1"}
+        ahead: {type: [integer, "null"]}
+        order_id: {type: [string, "null"]}
+    Email: {type: string, format: email, maxLength: 254}
+    FreshToken: {type: string, description: "Says whether the account has a confirmed address now. Only for a bearer: a page gets it as its cookie."}
+    MailPreferences:
+      properties:
+        language: {enum: [en, zh]}
+        utc_offset_min: {type: integer, minimum: -840, maximum: 840}
+    PaymentProgress:
+      type: object
+      required: [id, state, pay_by, methods, method]
+      properties:
+        id: {type: string, description: The order's.}
+        state: {type: string, description: The order's.}
+        pay_by: {type: [string, "null"], format: date-time, description: Moves by as long as a payment was being prepared.}
+        methods: {type: array, items: {type: string}, description: Those that take this order's amount.}
+        method: {type: [string, "null"]}
+        progress: {enum: [sign_in, preparing, ready, closed], description: Only of an unpaid order with a provider.}
+        style: {enum: [redirect, qr, in_app]}
+        failure: {enum: [unavailable, refused, sign_in, mismatch, null]}
+        url: {type: string, description: "Where to go, or for `qr` what the code holds."}
+        in_app: {type: object, description: The arguments of WeChat's getBrandWCPayRequest.}
+    Alert:
+      type: object
+      properties:
+        id: {type: string}
+        at: {type: string, format: date-time}
+        channel: {enum: [stripe, wechat, mail, webhook]}
+        kind: {type: string, description: "Of a provider: checkout, refund, refund_list, mismatch, refusal, dispute or outside_refund."}
+        problem: {type: [string, "null"]}
+        order_id: {type: [string, "null"]}
+        next_try_at: {type: [string, "null"], format: date-time}
+        can_retry: {type: boolean}
+        can_dismiss: {type: boolean}
