@@ -9,7 +9,7 @@ seckill_use(store hiredis sqlite3 libpq libcurl)
 # hiredis has had TLS since 1.0, as a library of its own.
 pkg_check_modules(hiredis_ssl QUIET hiredis_ssl)
 if(hiredis_ssl_FOUND)
-    seckill_use(store hiredis_ssl)
+    seckill_use(store hiredis_ssl openssl)
     target_compile_definitions(store PRIVATE SECKILL_REDIS_TLS)
 endif()
 target_link_libraries(store PUBLIC shop limits)

@@ -122,6 +122,11 @@ bool db_begin_snapshot(Db *db)
     return begin(db, TRANSACTION_SNAPSHOT);
 }
 
+bool db_is_in_transaction(const Db *db)
+{
+    return db->transaction != TRANSACTION_NONE;
+}
+
 Error db_end(Db *db, Error outcome)
 {
     INVARIANT(db->transaction != TRANSACTION_NONE);

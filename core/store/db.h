@@ -87,6 +87,8 @@ bool db_begin(Db *db);
 /* A transaction that only reads, and sees one moment throughout. */
 bool db_begin_snapshot(Db *db);
 
+bool db_is_in_transaction(const Db *db);
+
 /* Commits if `outcome` is OK and nothing has failed; else rolls back and returns the cause. */
 MUST_CHECK Error db_end(Db *db, Error outcome);
 

@@ -10,7 +10,11 @@
 #include <stdlib.h>
 
 enum { TYPE_BOOL = 16, TYPE_INT8 = 20, TYPE_INT4 = 23, TYPE_TEXT = 25, TYPE_NUMERIC = 1700 };
-enum { ANSWER_WAIT_MS = 120000 };
+enum { ANSWER_WAIT_MS = 120000, LOCK_TRIES = 20 };
+
+#define UNREADABLE_URL \
+    "database.url is not a valid URL; write any of @ / % in a password as %40 %2F %25"
+#define LOCK_KEY "hashtext('seckill ' || current_schema())"
 
 /*
  * A rush fills a table faster than statistics are gathered, so a plan must not count on its being
@@ -21,7 +25,15 @@ static const char session_script[] =
     "SET idle_in_transaction_session_timeout = '60s'; SET enable_seqscan = off; SET jit = off";
 static const char begin_write_script[] =
     "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s';"
-    "SELECT pg_advisory_xact_lock(hashtext('seckill ' || current_schema()))";
+    "SET LOCAL lock_timeout = '500ms'; SELECT pg_advisory_xact_lock(" LOCK_KEY ");"
+    "SET LOCAL lock_timeout = '10s'";
+
+/* A client that froze while a result was on its way is not idle, and no time-out reaches it. */
+static const char evict_frozen_script[] =
+    "ROLLBACK; SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)"
+    " WHERE locktype = 'advisory' AND granted AND objid = CAST(" LOCK_KEY " AS oid)"
+    " AND datname = current_database() AND wait_event_type = 'Client'"
+    " AND state_change < clock_timestamp() - interval '3s'";
 
 static void disconnect(Db *db)
 {
@@ -78,6 +90,16 @@ static void send_script(Db *db, const char *script)
     PQclear(finish(db, PQsendQuery(db->connection, script)));
 }
 
+/* libpq quotes what it cannot read, and takes the rest of a password with @ or / for the host. */
+static bool is_readable_url(const char *url)
+{
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    const bool parses = options != NULL;
+    PQconninfoFree(options);
+    const char *authority = strstr(url, "//") + strlen("//"), *last_at = strrchr(url, '@');
+    return parses && (!last_at || last_at == authority + strcspn(authority, "@/"));
+}
+
 static void open_database(Db *db)
 {
     db->connection = PQconnectdbParams(
@@ -87,10 +109,8 @@ static void open_database(Db *db)
         send_script(db, session_script);
         return;
     }
-    /* libpq quotes a URL that it cannot read, password and all. */
-    const char *message = PQerrorMessage(db->connection);
-    fail_with_first_line(db, strstr(message, db->location) ? "database.url is not a valid URL"
-                                                           : message);
+    fail_with_first_line(db, is_readable_url(db->location) ? PQerrorMessage(db->connection)
+                                                           : UNREADABLE_URL);
     disconnect(db);
 }
 
@@ -179,12 +199,25 @@ static void run_script(Db *db, const char *script)
     send_script(db, db_rewrite(db->arena, script, " TEXT", " TEXT COLLATE \"C\""));
 }
 
+static void begin_write(Db *db)
+{
+    for (int tries = 1; !*db->failure; tries++) {
+        send_script(db, begin_write_script);
+        if (tries == LOCK_TRIES || PQtransactionStatus(db->connection) != PQTRANS_INERROR)
+            return;
+        *db->failure = '\0';
+        send_script(db, evict_frozen_script);
+    }
+}
+
 static void begin(Db *db)
 {
-    if (reconnect_if_needed(db))
-        send_script(db, db->transaction == TRANSACTION_WRITE
-                            ? begin_write_script
-                            : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    if (!reconnect_if_needed(db))
+        return;
+    if (db->transaction == TRANSACTION_WRITE)
+        begin_write(db);
+    else
+        send_script(db, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
 }
 
 static void end(Db *db, bool commit)

@@ -1,5 +1,6 @@
 #include "store/queue.h"
 
+#include "base/clock.h"
 #include "shop/claim.h"
 
 Error queue_survey(Store *store, Survey *survey)
@@ -14,6 +15,7 @@ Error queue_survey(Store *store, Survey *survey)
 
     *survey = (Survey){ .products.arena = store->arena };
     for (int tag = 0; tag < TAG_COUNT; tag++) {
+        survey->silent_tags |= (uint64_t)(calls[tag].error.code != ERR_NONE) << tag;
         if (calls[tag].error.code)
             continue;
         survey->unloaded_tags |= (uint64_t)!reply_item(calls[tag].reply, 0).integer << tag;
@@ -38,19 +40,18 @@ static Call list_call(Store *store, const char *function, const char *worker, in
 
 Error queue_peek(Store *store, const char *worker, Range *ranges, size_t count)
 {
+    const int64_t began_ms = clock_steady_ms();
     Call *calls = ARENA_NEW(store->arena, Call, count);
     for (size_t i = 0; i < count; i++) {
         calls[i] = list_call(store, "peek", worker, ranges[i].product_id);
         call_add_int(&calls[i], ranges[i].claims_max);
     }
-    const Error error = redis_run(store->redis, calls, count);
-    bool any_answered = false;
+    TRY(redis_run_some(store->redis, calls, count));
     for (size_t i = 0; i < count; i++) {
         ranges[i].entries = calls[i].reply;
-        any_answered |= !calls[i].error.code;
+        ranges[i].read_at_ms = began_ms;
     }
-    /* One shard's failure must not hold up the others' products. The next survey finds its own. */
-    return any_answered ? OK : error;
+    return OK;
 }
 
 Error queue_trim(Store *store, const char *worker, Range *ranges, size_t count)
@@ -66,8 +67,10 @@ Error queue_trim(Store *store, const char *worker, Range *ranges, size_t count)
         call_add_int(call, (int64_t)range->entries_done);
         call_add_int(call, range->claims_done);
         call_add(call, range->rest.len ? range->rest : STR(""));
+        call_add_int(call, (int64_t)range->entries.count - 1);
+        call_add(call, range->entries.items[range->entries.count - 1].text);
     }
-    TRY(redis_run(store->redis, calls, call_count));
+    TRY(redis_run_some(store->redis, calls, call_count));
     for (size_t i = 0; i < count; i++)
         ranges[i].has_more = ranges[i].entries.count && calls++->reply.integer;
     return OK;

@@ -5,6 +5,7 @@
 
 typedef struct {
     uint64_t unloaded_tags; /* One bit for each tag that lacks its marker. */
+    uint64_t silent_tags;   /* And for each whose shard has not answered. */
     Buffer products;        /* The int64_t ids of those whose lists hold work. */
 } Survey;
 
@@ -13,6 +14,7 @@ typedef struct {
     int64_t product_id;
     int64_t claims_max;
     Reply entries;
+    int64_t read_at_ms; /* On the steady clock. */
 
     /* How far intake came. */
     size_t entries_done;

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "store/redis_tls.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,7 @@ void redis_close(Redis *redis)
         return;
     for (size_t i = 0; i < BUFFER_COUNT(&redis->nodes, RedisNode *); i++)
         redis_node_disconnect(BUFFER_ITEMS(&redis->nodes, RedisNode *)[i]);
-    redis_node_release_access(&redis->access);
+    redis_tls_close(&redis->access);
     arena_close(&redis->lasting);
     free(redis);
 }
@@ -109,18 +110,6 @@ Error redis_send(Redis *redis, Call *calls, size_t count)
     return send_some(redis, calls, count, NULL) ? OK : calls->error;
 }
 
-void redis_abandon(Redis *redis, Call *calls, size_t count)
-{
-    for (Call *call = calls; call < calls + count; call++) {
-        RedisNode *node = call->node;
-        if (node && node == redis->awaited && node->context)
-            redis_node_fail(node, "timed out");
-        else if (node)
-            redis_node_disconnect(node);
-        give_up(redis, call);
-    }
-}
-
 static bool was_refused(const Call *call, const char *refusal)
 {
     return call->error.code && str_starts_with(str_of(call->error.detail), STR(REDIS_REFUSED)) &&
@@ -194,6 +183,9 @@ static bool prepare_repeat(Redis *redis, Call *calls, size_t count)
             loaded = sender;
         }
         redis->map_is_stale |= moved || was_refused(call, "CLUSTERDOWN");
+        /* A primary that was made a replica: the name in the URL may lead to the new one. */
+        if (was_refused(call, "READONLY") && sender->context)
+            redis_node_fail(sender, "it is a replica");
         waits |= was_refused(call, "TRYAGAIN");
         repeats |= may_repeat(call);
     }
@@ -215,6 +207,18 @@ static void read_replies(Redis *redis, Call *calls, size_t count)
     }
 }
 
+void redis_abandon(Redis *redis, Call *calls, size_t count)
+{
+    for (Call *call = calls; call < calls + count; call++) {
+        RedisNode *node = call->node;
+        if (!node)
+            call->error = fail(ERR_UNAVAILABLE, "Redis does not answer; try again");
+        else if (node->context && !redis_node_is_readable(node, 0))
+            redis_node_time_out(node);
+    }
+    read_replies(redis, calls, count);
+}
+
 Error redis_receive(Redis *redis, Call *calls, size_t count)
 {
     read_replies(redis, calls, count);
@@ -234,4 +238,14 @@ Error redis_run(Redis *redis, Call *calls, size_t count)
         return OK;
     TRY(redis_send(redis, calls, count));
     return redis_receive(redis, calls, count);
+}
+
+Error redis_run_some(Redis *redis, Call *calls, size_t count)
+{
+    const Error error = redis_run(redis, calls, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!calls[i].error.code)
+            return OK;
+    }
+    return error;
 }

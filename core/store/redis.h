@@ -64,12 +64,15 @@ int64_t redis_connections_made(const Redis *redis);
 /* Runs each tag's calls in order, and returns the first error. A dead shard fails only its own. */
 MUST_CHECK Error redis_run(Redis *redis, Call *calls, size_t count);
 
-/* The same in two halves, for an event loop: receive once the socket is readable. */
+/* Fails only if every call has, so that a dead shard holds up no other. Look at each `error`. */
+MUST_CHECK Error redis_run_some(Redis *redis, Call *calls, size_t count);
+
+/* redis_run in two halves, for an event loop: receive once the socket is readable. */
 MUST_CHECK Error redis_send(Redis *redis, Call *calls, size_t count);
 int redis_socket(const Redis *redis);
 MUST_CHECK Error redis_receive(Redis *redis, Call *calls, size_t count);
 
-/* Gives up on calls that were sent. They may still run. */
+/* Takes the replies that have come, and gives up on the other calls. Those may still run. */
 void redis_abandon(Redis *redis, Call *calls, size_t count);
 
 /*

@@ -2,16 +2,13 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "store/redis_tls.h"
 
 #include <poll.h>
 #include <stdio.h>
+#include <sys/socket.h>
 
-#ifdef SECKILL_REDIS_TLS
-#include <hiredis_ssl.h>
-#endif
-
-/* A server that has timed out is probed briefly and seldom, so that it stalls no other shard. */
-enum { PROBE_MS = 250, REST_MS = 250 };
+enum { PROBE_LIFE_MS = 2000, SILENCE_MS = REDIS_TIMEOUT_MS / 2 };
 
 static struct timeval as_timeval(int64_t duration_ms)
 {
@@ -26,7 +23,8 @@ const char *redis_node_name(Arena *arena, const RedisNode *node)
 void redis_node_disconnect(RedisNode *node)
 {
     redisFree(node->context);
-    node->context = NULL;
+    redisFree(node->probe);
+    node->context = node->probe = NULL;
     node->has_unsent = false;
 }
 
@@ -44,52 +42,97 @@ bool redis_node_is_readable(const RedisNode *node, int64_t timeout_ms)
     return poll(&(struct pollfd){ node->context->fd, POLLIN, 0 }, 1, (int)timeout_ms) > 0;
 }
 
-static bool is_accepted(RedisNode *node, redisReply *reply)
+static void start_probe(RedisNode *node)
+{
+    redisFree(node->probe);
+    node->probe = node->port ? redisConnectNonBlock(node->host, node->port)
+                             : redisConnectUnixNonBlock(node->host);
+    INVARIANT(node->probe != NULL);
+    node->probed_at_ms = clock_steady_ms();
+    node->probe_sent = false;
+}
+
+/* Any answer will do, also a refusal or a hang-up: a real connection will not hang either. */
+static bool probe_is_answered(RedisNode *node)
+{
+    static const char ping[] = "PING\r\n";
+    const int socket = node->probe->fd;
+    if (!node->probe_sent)
+        node->probe_sent = send(socket, ping, sizeof ping - 1, MSG_NOSIGNAL) > 0;
+    if (node->probe->err || poll(&(struct pollfd){ socket, POLLIN, 0 }, 1, 0) > 0)
+        return true;
+    if (clock_steady_ms() - node->probed_at_ms > PROBE_LIFE_MS)
+        start_probe(node);
+    return false;
+}
+
+void redis_node_time_out(RedisNode *node)
+{
+    redis_node_fail(node, "timed out");
+    start_probe(node);
+    probe_is_answered(node);
+}
+
+static void note_failure(RedisNode *node, int64_t began_ms, const char *cause)
+{
+    if (clock_steady_ms() - began_ms >= SILENCE_MS)
+        redis_node_time_out(node);
+    else
+        redis_node_fail(node, cause);
+}
+
+/* Leaves the cause of a refusal in the context. Redis quotes the words of an unknown command. */
+static bool is_accepted(redisContext *context, redisReply *reply)
 {
     const bool accepted = reply && reply->type != REDIS_REPLY_ERROR;
-    if (!accepted)
-        redis_node_fail(node, reply ? reply->str : NULL);
+    if (reply && !accepted) {
+        const bool quotes = str_starts_with(str_of(reply->str), STR("ERR unknown command"));
+        snprintf(context->errstr, sizeof context->errstr, "%s",
+                 quotes ? "it does not know AUTH, SELECT or PING" : reply->str);
+    }
     freeReplyObject(reply);
     return accepted;
 }
 
-static bool introduce(RedisNode *node, const RedisAccess *access)
+/* NULL, or why the server cannot be used. */
+static const char *introduce(const RedisNode *node, const RedisAccess *access)
 {
     redisContext *context = node->context;
-#ifdef SECKILL_REDIS_TLS
-    if (access->tls && redisInitiateSSLWithContext(context, access->tls) != REDIS_OK)
-        return is_accepted(node, NULL);
-#endif
+    if (context->err || redisSetTimeout(context, as_timeval(REDIS_TIMEOUT_MS)) != REDIS_OK)
+        return context->errstr;
+    const char *problem = access->tls ? redis_tls_start(node, access) : NULL;
+    if (problem)
+        return problem;
     const char *user = access->user ? access->user : "default";
-    return (!access->password ||
-            is_accepted(node, redisCommand(context, "AUTH %s %s", user, access->password))) &&
-           (!access->database ||
-            is_accepted(node, redisCommand(context, "SELECT %s", access->database))) &&
-           is_accepted(node, redisCommand(context, "PING"));
+    const bool accepted =
+        (!access->password ||
+         is_accepted(context, redisCommand(context, "AUTH %s %s", user, access->password))) &&
+        (!access->database ||
+         is_accepted(context, redisCommand(context, "SELECT %s", access->database))) &&
+        is_accepted(context, redisCommand(context, "PING"));
+    return accepted ? NULL : context->errstr;
 }
 
 bool redis_node_connect(RedisNode *node, const RedisAccess *access)
 {
-    const int64_t began_ms = clock_steady_ms();
-    if (began_ms < node->resting_until_ms)
+    if (node->probe && !probe_is_answered(node))
         return false;
-    const struct timeval timeout = as_timeval(*node->failure ? PROBE_MS : REDIS_TIMEOUT_MS);
+    redis_node_disconnect(node);
+    const int64_t began_ms = clock_steady_ms();
+    const struct timeval timeout = as_timeval(REDIS_TIMEOUT_MS);
     node->context = node->port ? redisConnectWithTimeout(node->host, node->port, timeout)
                                : redisConnectUnixWithTimeout(node->host, timeout);
     INVARIANT(node->context != NULL);
 
-    if (node->context->err || redisSetTimeout(node->context, timeout) != REDIS_OK) {
-        redis_node_fail(node, NULL);
-    } else if (introduce(node, access)) {
-        redisSetTimeout(node->context, as_timeval(REDIS_TIMEOUT_MS));
-        if (node->port)
-            redisEnableKeepAlive(node->context);
-        *node->failure = '\0';
-        return true;
+    const char *problem = introduce(node, access);
+    if (problem) {
+        note_failure(node, began_ms, problem);
+        return false;
     }
-    if (clock_steady_ms() - began_ms >= PROBE_MS)
-        node->resting_until_ms = clock_steady_ms() + REST_MS;
-    return false;
+    if (node->port)
+        redisEnableKeepAlive(node->context);
+    *node->failure = '\0';
+    return true;
 }
 
 void redis_node_append(RedisNode *node, Arena *arena, const Str *words, size_t count)
@@ -106,12 +149,11 @@ void redis_node_append(RedisNode *node, Arena *arena, const Str *words, size_t c
 
 bool redis_node_flush(RedisNode *node)
 {
-    const int64_t deadline_ms = clock_steady_ms() + REDIS_TIMEOUT_MS;
+    const int64_t began_ms = clock_steady_ms();
     for (int done = 0; node->has_unsent; node->has_unsent &= !done) {
-        if (redisBufferWrite(node->context, &done) != REDIS_OK)
-            redis_node_fail(node, NULL);
-        else if (!done && clock_steady_ms() >= deadline_ms)
-            redis_node_fail(node, "timed out");
+        if (redisBufferWrite(node->context, &done) != REDIS_OK ||
+            (!done && clock_steady_ms() - began_ms >= REDIS_TIMEOUT_MS))
+            note_failure(node, began_ms, NULL);
     }
     return node->context != NULL;
 }
@@ -133,8 +175,9 @@ Error redis_node_read(RedisNode *node, Arena *arena, Reply *reply)
 {
     *reply = (Reply){ .text = STR("") };
     redisReply *raw = NULL;
+    const int64_t began_ms = clock_steady_ms();
     if (node->context && redisGetReply(node->context, (void **)&raw) != REDIS_OK)
-        redis_node_fail(node, NULL);
+        note_failure(node, began_ms, NULL);
     if (!raw)
         return fail(ERR_UNAVAILABLE, "Redis does not answer; try again");
 

@@ -10,7 +10,8 @@
 /* What `redis.url` says, which holds for every node of a Cluster. */
 typedef struct {
     const char *user, *password, *database; /* Each may be NULL. */
-    void *tls;                              /* hiredis's context, for a rediss: URL. */
+    void *tls;                              /* OpenSSL's context, for a rediss: URL. */
+    const char *tls_host;
 } RedisAccess;
 
 typedef struct {
@@ -18,7 +19,9 @@ typedef struct {
     int port;
     redisContext *context; /* NULL while there is no connection. */
     char failure[160];     /* Why there is none. Empty once it has answered again. */
-    int64_t resting_until_ms;
+    redisContext *probe;   /* After a time-out: a PING that nobody waits for. */
+    int64_t probed_at_ms;
+    bool probe_sent;
     bool has_unsent;
 } RedisNode;
 
@@ -26,15 +29,18 @@ typedef struct {
  */
 MUST_CHECK Error redis_node_parse_urls(const Settings *settings, Arena *problems,
                                        RedisAccess *access, Buffer *nodes);
-void redis_node_release_access(RedisAccess *access);
 
 /* False, with `failure` set, if it cannot be reached or will not let us in. */
 bool redis_node_connect(RedisNode *node, const RedisAccess *access);
 
+/* Ends the probe too. */
 void redis_node_disconnect(RedisNode *node);
 
 /* Disconnects, and logs the first failure of a run. A NULL cause is the connection's own. */
 void redis_node_fail(RedisNode *node, const char *cause);
+
+/* The same for a server that is silent: nothing waits for it again until it has spoken. */
+void redis_node_time_out(RedisNode *node);
 
 bool redis_node_is_readable(const RedisNode *node, int64_t timeout_ms);
 

@@ -14,12 +14,20 @@ static Str info_value(Str info, const char *name)
     return STR("");
 }
 
+/* Hosted servers often forbid CONFIG; then there is no telling. */
+static bool is_set_otherwise(RedisNode *node, Arena *arena, const char *name, const char *wanted)
+{
+    Reply found;
+    return !redis_node_ask(node, arena, arena_printf(arena, "CONFIG GET %s", name), &found).code &&
+           !str_is(reply_item(found, 1).text, wanted);
+}
+
 static Error review_node(Redis *redis, Arena *arena, RedisNode *node, const char **warning)
 {
     const char *name = redis_node_name(arena, node);
     if (!redis_shards_reach(redis, node))
         return failf(arena, ERR_UNAVAILABLE, "cannot use Redis at %s: %s", name, node->failure);
-    Reply info, fsync;
+    Reply info;
     TRY(redis_node_ask(node, arena, "INFO", &info));
 
     Str version = info_value(info.text, "redis_version");
@@ -35,9 +43,13 @@ static Error review_node(Redis *redis, Arena *arena, RedisNode *node, const char
                      evicts ? " `maxmemory-policy noeviction`" : "",
                      forgets ? " `appendonly yes` `appendfsync always`" : "");
 
-    /* Hosted servers often forbid CONFIG; then there is no telling. */
-    if (!redis_node_ask(node, arena, "CONFIG GET appendfsync", &fsync).code &&
-        !str_is(reply_item(fsync, 1).text, "always"))
+    if (str_is(info_value(info.text, "cluster_enabled"), "1") &&
+        is_set_otherwise(node, arena, "cluster-require-full-coverage", "no"))
+        *warning = arena_printf(arena,
+                                "Redis at %s stops selling whenever another shard is down;"
+                                " put `cluster-require-full-coverage no` in its redis.conf",
+                                name);
+    if (is_set_otherwise(node, arena, "appendfsync", "always"))
         *warning = arena_printf(arena,
                                 "Redis at %s fails its last second of claims if it crashes;"
                                 " put `appendfsync always` in its redis.conf",

@@ -64,6 +64,8 @@ static bool read_map(Redis *redis, Arena *arena, RedisNode *node)
     Reply ranges, slot;
     if (redis_node_ask(node, arena, "CLUSTER SLOTS", &ranges).code)
         return node->context != NULL; /* If it has answered, it is no Cluster. */
+    if (!ranges.count)
+        return false; /* It has not joined yet. */
     for (int tag = 0; tag < TAG_COUNT; tag++) {
         const Str words[] = { STR("CLUSTER"), STR("KEYSLOT"), str_from_int(arena, tag) };
         redis_node_append(node, arena, words, COUNT_OF(words));

@@ -1,13 +1,9 @@
 /* `redis.url`: one URL or, for a Cluster, several with commas between. */
-#include "store/redis_node.h"
+#include "store/redis_tls.h"
 
 #include "base/text.h"
 
 #include <curl/curl.h>
-
-#ifdef SECKILL_REDIS_TLS
-#include <hiredis_ssl.h>
-#endif
 
 #define PRIVATE_SOCKET "run/redis.sock"
 
@@ -24,30 +20,6 @@ static const char *url_part(Arena *arena, CURLU *url, CURLUPart part)
     return copy;
 }
 
-static const char *start_tls(RedisAccess *access, const Settings *settings, const char *host)
-{
-#ifdef SECKILL_REDIS_TLS
-    const char *ca_file = *settings->redis_ca_file ? settings->redis_ca_file : NULL;
-    redisSSLContextError error = REDIS_SSL_CTX_NONE;
-    redisInitOpenSSL();
-    if (!access->tls)
-        access->tls = redisCreateSSLContext(ca_file, ca_file ? NULL : "/etc/ssl/certs", NULL, NULL,
-                                            host, &error);
-    return access->tls ? NULL : redisSSLContextGetError(error);
-#else
-    (void)access, (void)settings, (void)host;
-    return "rediss: needs a build with hiredis 1.0 or later; else use a private network, or stunnel";
-#endif
-}
-
-void redis_node_release_access(RedisAccess *access)
-{
-#ifdef SECKILL_REDIS_TLS
-    redisFreeSSLContext(access->tls);
-#endif
-    access->tls = NULL;
-}
-
 static const char *read_url(const Settings *settings, Arena *arena, CURLU *url, RedisAccess *access,
                             RedisNode *node)
 {
@@ -58,10 +30,11 @@ static const char *read_url(const Settings *settings, Arena *arena, CURLU *url, 
     const bool is_tls = str_is(str_of(scheme), "rediss");
     int64_t number = DEFAULT_PORT;
     if (!host || !(is_tls || str_is(str_of(scheme), "redis")) ||
-        (port && !str_to_int(str_of(port), &number)))
-        return "it must look like redis://user:password@host:6379/0, or unix:///path";
+        (port && !str_to_int(str_of(port), &number)) || number == 0)
+        return "it must look like redis://user:password@host:6379/0, or unix:///path;"
+               " write any of , @ / ? # % in a password as %2C %40 %2F %3F %23 %25";
     node->port = (int)number;
-    node->host = *host == '[' ? arena_copy(arena, host + 1, strlen(host) - 2) : host;
+    node->host = *host == '[' && host[1] ? arena_copy(arena, host + 1, strlen(host) - 2) : host;
 
     if (path && path[1] && !str_to_int(str_of(access->database = path + 1), &number))
         return "its path must be the number of a database";
@@ -69,7 +42,7 @@ static const char *read_url(const Settings *settings, Arena *arena, CURLU *url, 
         access->user = url_part(arena, url, CURLUPART_USER);
         access->password = url_part(arena, url, CURLUPART_PASSWORD);
     }
-    return is_tls ? start_tls(access, settings, node->host) : NULL;
+    return is_tls ? redis_tls_open(access, settings->redis_ca_file, node->host) : NULL;
 }
 
 Error redis_node_parse_urls(const Settings *settings, Arena *problems, RedisAccess *access,

@@ -6,6 +6,9 @@
 
 enum { RECORDS_A_CALL = 2000, NONCE_SIZE = 8 };
 
+/* Tags 0 to 3 fall in the four quarters of a Cluster's slots, so a copy outlives any one shard. */
+enum { COPIES = 4 };
+
 static void insert(Db *db, Revocation revocation)
 {
     db_query(db,
@@ -55,17 +58,17 @@ bool revocations_cover(Store *store, const Token *token, const Account *account)
                         sql_int(token->nonce));
 }
 
-static Call mirror_call(Arena *arena, const char *function)
+static Call mirror_call(Arena *arena, const char *function, int copy)
 {
-    Call call = call_of(arena, function, 0);
+    Call call = call_of(arena, function, copy);
     call_key(&call, "revocations", 0);
     call_key(&call, "revocations-state", 0);
     return call;
 }
 
-static Call add_call(Arena *arena, Rows records, int64_t after_id)
+static Call add_call(Arena *arena, Rows records, int64_t after_id, int copy)
 {
-    Call call = mirror_call(arena, "revocations_add");
+    Call call = mirror_call(arena, "revocations_add", copy);
     call_add_int(&call, after_id);
     call_add_int(&call,
                  records.count ? row_int((Row){ &records, records.count - 1 }, "id") : after_id);
@@ -82,25 +85,41 @@ static Call add_call(Arena *arena, Rows records, int64_t after_id)
     return call;
 }
 
+/* Adds the call that a copy needs, if any. True if it will need more after that. */
+static bool extend_copy(Store *store, const Call *state, Buffer *calls)
+{
+    const bool whole = reply_int(reply_item(state->reply, 1));
+    const int64_t through = reply_int(reply_item(state->reply, 2));
+    const Rows records =
+        db_query(store->db, "SELECT * FROM revocations WHERE id > $1 ORDER BY id LIMIT $2",
+                 sql_int(through), sql_int(RECORDS_A_CALL));
+    if (records.count || !whole)
+        *BUFFER_PUSH(calls, Call) = add_call(store->arena, records, through, state->tag);
+    return records.count == RECORDS_A_CALL;
+}
+
+static Error publish_batch(Store *store, bool *more)
+{
+    Call states[COPIES];
+    for (int copy = 0; copy < COPIES; copy++) {
+        states[copy] = mirror_call(store->arena, "revocations_read", copy);
+        call_add(&states[copy], STR("+inf"));
+    }
+    TRY(redis_run_some(store->redis, states, COPIES));
+
+    Buffer calls = { .arena = store->arena };
+    *more = false;
+    for (int copy = 0; copy < COPIES; copy++)
+        *more |= !states[copy].error.code && extend_copy(store, &states[copy], &calls);
+    TRY(db_take_failure(store->db, OK));
+    return redis_run(store->redis, BUFFER_ITEMS(&calls, Call), BUFFER_COUNT(&calls, Call));
+}
+
 Error revocations_publish(Store *store)
 {
     for (bool more = true; more;) {
         const ArenaMark mark = arena_mark(store->arena);
-        Call state = mirror_call(store->arena, "revocations_read");
-        call_add(&state, STR("+inf"));
-        TRY(redis_run(store->redis, &state, 1));
-        const bool whole = reply_int(reply_item(state.reply, 1));
-        const int64_t through = reply_int(reply_item(state.reply, 2));
-
-        const Rows records =
-            db_query(store->db, "SELECT * FROM revocations WHERE id > $1 ORDER BY id LIMIT $2",
-                     sql_int(through), sql_int(RECORDS_A_CALL));
-        TRY(db_take_failure(store->db, OK));
-        if (records.count || !whole) {
-            Call call = add_call(store->arena, records, through);
-            TRY(redis_run(store->redis, &call, 1));
-        }
-        more = records.count == RECORDS_A_CALL;
+        TRY(publish_batch(store, &more));
         arena_rewind(store->arena, mark);
     }
     return OK;
@@ -119,7 +138,7 @@ Error revocations_prune(Store *store)
 
 Call revocations_read_call(Arena *arena, const Mirror *mirror)
 {
-    Call call = mirror_call(arena, "revocations_read");
+    Call call = mirror_call(arena, "revocations_read", mirror->copy);
     call_add_int(&call, mirror->last_id);
     return call;
 }
@@ -127,8 +146,10 @@ Call revocations_read_call(Arena *arena, const Mirror *mirror)
 void revocations_take_reply(Mirror *mirror, const Call *call)
 {
     mirror->is_current = false;
-    if (call->error.code)
+    if (call->error.code) {
+        mirror->copy = (mirror->copy + 1) % COPIES;
         return;
+    }
     const int64_t now_ms = reply_item(call->reply, 0).integer;
     mirror->clock_offset_ms = now_ms - clock_now_ms();
 

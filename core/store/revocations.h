@@ -8,6 +8,7 @@
 typedef struct {
     Revoked revoked;
     int64_t last_id;
+    int copy;                /* The one that it reads. After a failure, the next. */
     bool is_current;         /* False while the mirror is missing, or not yet read to its end. */
     int64_t clock_offset_ms; /* Redis's clock less ours; each reading brings it along. */
 } Mirror;

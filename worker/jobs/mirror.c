@@ -30,12 +30,13 @@ static Error deliver_effects(Worker *worker, Progress *progress, int64_t *again_
 static Error step(Worker *worker, void *state, int64_t *again_in_ms)
 {
     Progress *progress = state;
-    TRY(revocations_publish(&worker->store));
+    const Error published = revocations_publish(&worker->store);
+    TRY(deliver_effects(worker, progress, again_in_ms));
     if (worker->store.now_ms >= progress->prune_due_ms) {
         TRY(revocations_prune(&worker->store));
         progress->prune_due_ms = worker->store.now_ms + HOUR_MS;
     }
-    return deliver_effects(worker, progress, again_in_ms);
+    return published;
 }
 
 const Job mirror_job = { "mirror", 200, sizeof(Progress), step };

@@ -39,12 +39,14 @@ end, { "allow-oom" })
 --[[ trim: drop what SQL has committed from the head of a product's list.
 KEYS     1 lease   2 queue   3 backlog   4 work
 ARGV     1 worker   2 product id   3 the head entry, as it was read   4 whole entries   5 claims
-         6 what is left of the next entry, if it was begun
+         6 what is left of the next entry, if it was begun   7, 8 the last entry that was read: place, bytes
 Returns  1 if the list may hold more, else 0
-Retry    Safe: with another head, or without the lease, nothing is dropped.
+Retry    Safe: with other entries, or without the lease, nothing is dropped.
 ]]
 register("trim", function(keys, args)
   if not take_lease(keys[LEASE], args[1]) or redis.call("LINDEX", keys[LIST], 0) ~= args[3] then return 1 end
+  -- An older copy of Redis may have the same head, and behind it claims that SQL has never seen.
+  if redis.call("LINDEX", keys[LIST], args[7]) ~= args[8] then return 1 end
   redis.call("LTRIM", keys[LIST], args[4], -1)
   if args[6] ~= "" then redis.call("LSET", keys[LIST], 0, args[6]) end
   redis.call("DECRBY", keys[WAITING], args[5])
