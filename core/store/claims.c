@@ -2,6 +2,7 @@
 
 #include "base/pack.h"
 #include "store/counters.h"
+#include "store/lost_claims.h"
 #include "store/sale_state.h"
 
 enum { DECISION_SIZE = 3 + 3 * NUMBER_SIZE + 2 * TIME_SIZE };
@@ -92,7 +93,7 @@ static Error find_record(Store *store, Call *call, int64_t sale_id, Str *packed)
     return fail((ErrorCode)reply_item(call->reply, 0).integer, NULL);
 }
 
-Error claims_find(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim)
+static Error find_receipt(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim)
 {
     Call call = sale_state_call(store->arena, "receipt", stamp.sale_id);
     call_add_int(&call, buyer_id);
@@ -102,6 +103,16 @@ Error claims_find(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim
     TRY(find_record(store, &call, stamp.sale_id, &packed));
     *claim = claim_unpack(&packed);
     return OK;
+}
+
+Error claims_find(Store *store, ClaimStamp stamp, int64_t buyer_id, Claim *claim)
+{
+    if (lost_claims_is_settled(store, stamp))
+        return fail(ERR_NOT_FOUND, NULL);
+    const Error error = find_receipt(store, stamp, buyer_id, claim);
+    if (error.code == ERR_NOT_FOUND)
+        TRY(lost_claims_settle(store, stamp));
+    return error;
 }
 
 Error claims_find_entrant(Store *store, int64_t sale_id, int64_t buyer_id, Entrant *entrant)

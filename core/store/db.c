@@ -127,6 +127,11 @@ bool db_is_in_transaction(const Db *db)
     return db->transaction != TRANSACTION_NONE;
 }
 
+bool db_has_failed(const Db *db)
+{
+    return *db->failure;
+}
+
 Error db_end(Db *db, Error outcome)
 {
     INVARIANT(db->transaction != TRANSACTION_NONE);

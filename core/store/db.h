@@ -88,6 +88,7 @@ bool db_begin(Db *db);
 bool db_begin_snapshot(Db *db);
 
 bool db_is_in_transaction(const Db *db);
+bool db_has_failed(const Db *db);
 
 /* Commits if `outcome` is OK and nothing has failed; else rolls back and returns the cause. */
 MUST_CHECK Error db_end(Db *db, Error outcome);

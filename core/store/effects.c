@@ -84,7 +84,7 @@ static Error send(Store *store, const Buffer *parcels, Buffer *wrong)
     Call *calls = ARENA_NEW(store->arena, Call, count);
     for (size_t i = 0; i < count; i++)
         calls[i] = apply_call(store->arena, &BUFFER_ITEMS(parcels, Parcel)[i]);
-    TRY(redis_run(store->redis, calls, count));
+    TRY(redis_run_some(store->redis, calls, count));
 
     Buffer delivered = { .arena = store->arena }, new_sales = { .arena = store->arena };
     for (size_t i = 0; i < count; i++) {
@@ -94,7 +94,7 @@ static Error send(Store *store, const Buffer *parcels, Buffer *wrong)
             *BUFFER_PUSH(&new_sales, int64_t) = parcel->sale.id;
         if (is_new || str_is(calls[i].reply.text, "applied"))
             *BUFFER_PUSH(&delivered, Parcel) = *parcel;
-        else
+        else if (!calls[i].error.code)
             *BUFFER_PUSH(wrong, int64_t) = parcel->sale.id;
     }
     if (new_sales.len)

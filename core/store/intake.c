@@ -1,10 +1,12 @@
 #include "store/intake.h"
 
 #include "base/clock.h"
+#include "base/fault.h"
 #include "base/log.h"
 #include "shop/claim.h"
 #include "store/draws.h"
 #include "store/entrants.h"
+#include "store/lost_claims.h"
 #include "store/new_orders.h"
 #include "store/sales.h"
 
@@ -16,6 +18,7 @@ enum { UNREADABLE_SIZE_KEPT = 64 * 1024 };
 typedef struct {
     NewOrders orders;
     int64_t last_claim_before;
+    bool has_lost_claims;
     Buffer arrivals; /* Entrants, to be stored together. */
     bool lines_changed;
     bool wrong;  /* Redis must be rebuilt. */
@@ -35,6 +38,7 @@ static Intake *find_intake(Store *store, Buffer *intakes, int64_t sale_id)
     *intake = (Intake){ .orders = new_orders_begin(store, &sale),
                         .last_claim_before = sale.last_claim,
                         .arrivals.arena = store->arena };
+    intake->has_lost_claims = lost_claims_exist(store, sale_id) && !fault_breaks("fences");
     return intake;
 }
 
@@ -62,7 +66,8 @@ static bool reserve(Sale *sale, Claim claim)
 static bool admit(Store *store, Intake *intake, Claim claim, ClaimStamp stamp)
 {
     Sale *sale = &intake->orders.sale;
-    if (claim.option > (int64_t)sale->option_count)
+    if (claim.option > (int64_t)sale->option_count ||
+        (intake->has_lost_claims && lost_claims_has(store, stamp)))
         return false;
     if (claim.kind == CLAIM_BUY)
         return new_orders_add(store, &intake->orders, claim, stamp).code == ERR_NONE;
@@ -138,7 +143,9 @@ static void finish_sale(Store *store, Range *range, Intake *intake)
     if (sale->last_claim != intake->last_claim_before)
         db_query(store->db, "UPDATE sales SET last_claim = $2, last_claim_at = $3 WHERE id = $1",
                  sql_int(sale->id), sql_int(sale->last_claim), sql_int(sale->last_claim_at_ms));
-    if (intake->wrong) {
+    if (intake->has_lost_claims)
+        lost_claims_prune(store, sale->id, sale->last_claim);
+    if (intake->wrong && !db_has_failed(store->db)) {
         log_error("Redis disagrees with SQL about sale %" PRId64, sale->id);
         sale_distrust(store, sale->id, sale->epoch, 0);
         range->suspect = true;
@@ -156,6 +163,8 @@ static void take_range(Store *store, Range *range)
         if (entry_parse(bytes, &entry) &&
             id_product_of_sale(entry.first.sale_id) == range->product_id)
             intake = find_intake(store, &intakes, entry.first.sale_id);
+        if (db_has_failed(store->db))
+            return;
         if (intake)
             take_entry(store, range, intake, &entry);
         else
@@ -171,16 +180,15 @@ static void take_range(Store *store, Range *range)
     range->suspect |= unreadable;
 }
 
-static Error take_ranges(Store *store, Range *ranges, size_t count)
+void intake_take(Store *store, Range *ranges, size_t count)
 {
     /* Payment deadlines start now, after the wait for the lock. */
     store->now_ms = clock_now_ms();
     for (size_t i = 0; i < count; i++)
         take_range(store, &ranges[i]);
-    return OK;
 }
 
 Error intake_commit(Store *store, Range *ranges, size_t count)
 {
-    return DB_WRITE(store->db, take_ranges(store, ranges, count));
+    return DB_WRITE(store->db, (intake_take(store, ranges, count), OK));
 }

@@ -3,5 +3,8 @@
 
 #include "store/queue.h"
 
-/* Commits the ranges in one transaction. Claims that it has committed before are passed over. */
+/* Needs a transaction. Claims that were committed before are passed over. */
+void intake_take(Store *store, Range *ranges, size_t count);
+
+/* The same in a transaction of its own. */
 MUST_CHECK Error intake_commit(Store *store, Range *ranges, size_t count);

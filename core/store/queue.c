@@ -1,6 +1,5 @@
 #include "store/queue.h"
 
-#include "base/clock.h"
 #include "shop/claim.h"
 
 Error queue_survey(Store *store, Survey *survey)
@@ -40,17 +39,14 @@ static Call list_call(Store *store, const char *function, const char *worker, in
 
 Error queue_peek(Store *store, const char *worker, Range *ranges, size_t count)
 {
-    const int64_t began_ms = clock_steady_ms();
     Call *calls = ARENA_NEW(store->arena, Call, count);
     for (size_t i = 0; i < count; i++) {
         calls[i] = list_call(store, "peek", worker, ranges[i].product_id);
         call_add_int(&calls[i], ranges[i].claims_max);
     }
     TRY(redis_run_some(store->redis, calls, count));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         ranges[i].entries = calls[i].reply;
-        ranges[i].read_at_ms = began_ms;
-    }
     return OK;
 }
 

@@ -14,7 +14,6 @@ typedef struct {
     int64_t product_id;
     int64_t claims_max;
     Reply entries;
-    int64_t read_at_ms; /* On the steady clock. */
 
     /* How far intake came. */
     size_t entries_done;

@@ -249,3 +249,9 @@ Error redis_run_some(Redis *redis, Call *calls, size_t count)
     }
     return error;
 }
+
+void redis_try(Redis *redis, Call *calls, size_t count)
+{
+    const Error first = redis_run(redis, calls, count);
+    (void)first;
+}

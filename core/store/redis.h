@@ -67,6 +67,9 @@ MUST_CHECK Error redis_run(Redis *redis, Call *calls, size_t count);
 /* Fails only if every call has, so that a dead shard holds up no other. Look at each `error`. */
 MUST_CHECK Error redis_run_some(Redis *redis, Call *calls, size_t count);
 
+/* The same, where even that is no failure. */
+void redis_try(Redis *redis, Call *calls, size_t count);
+
 /* redis_run in two halves, for an event loop: receive once the socket is readable. */
 MUST_CHECK Error redis_send(Redis *redis, Call *calls, size_t count);
 int redis_socket(const Redis *redis);

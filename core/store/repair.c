@@ -1,5 +1,6 @@
 #include "store/repair.h"
 
+#include "base/fault.h"
 #include "base/log.h"
 #include "store/sale_state.h"
 #include "store/sales.h"
@@ -27,14 +28,26 @@ static bool is_wrong(Store *store, const Sale *sale, Reply progress)
                                   sql_int(sale->id));
 }
 
-static Error find_suspects(Store *store, Rows sales, Buffer *suspects)
+static Rows read_sales(Store *store, int64_t after_id, int64_t last_id, int64_t limit)
+{
+    return db_query(store->db,
+                    "SELECT * FROM sales WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
+                    sql_int(after_id), sql_int(last_id), sql_int(limit));
+}
+
+static void note_missed(RepairWalk *walk, const Call *call)
+{
+    walk->missed_tags |= UINT64_C(1) << call->tag;
+}
+
+static Error find_suspects(Store *store, RepairWalk *walk, Rows sales, Buffer *suspects)
 {
     Call *calls = ARENA_NEW(store->arena, Call, sales.count);
     EACH_ROW (row, sales) {
         calls[row.index] = sale_state_bare_call(store->arena, "progress", row_int(row, "id"));
         call_key(&calls[row.index], "sale", row_int(row, "id"));
     }
-    TRY(redis_run(store->redis, calls, sales.count));
+    redis_try(store->redis, calls, sales.count);
 
     EACH_ROW (row, sales) {
         const Sale sale = { .id = row_int(row, "id"),
@@ -44,54 +57,68 @@ static Error find_suspects(Store *store, Rows sales, Buffer *suspects)
                             .effects_issued = row_int(row, "effects_issued"),
                             .effects_delivered = row_int(row, "effects_delivered") };
         const Reply progress = calls[row.index].reply;
-        if (is_wrong(store, &sale, progress))
+        if (calls[row.index].error.code)
+            note_missed(walk, &calls[row.index]);
+        else if (is_wrong(store, &sale, progress))
             *BUFFER_PUSH(suspects, Suspect) =
                 (Suspect){ sale.id, sale.epoch, reply_int(reply_item(progress, 0)) };
     }
     return db_take_failure(store->db, OK);
 }
 
-static Error take_lease(Store *store, const char *worker)
+/* One call for each suspect, whose reply says whether the worker has its lease. */
+static const Call *take_leases(Store *store, const char *worker, const Buffer *suspects)
 {
-    Call call = call_of(store->arena, "lease", 0);
-    call_key(&call, "repairer", 0);
-    call_add(&call, str_of(worker));
-    TRY(redis_run(store->redis, &call, 1));
-    return call.reply.integer ? OK : fail(ERR_BUSY, "another worker is rebuilding");
+    const size_t count = BUFFER_COUNT(suspects, Suspect);
+    Call *calls = ARENA_NEW(store->arena, Call, count);
+    for (size_t i = 0; i < count; i++) {
+        const int64_t sale_id = BUFFER_ITEMS(suspects, Suspect)[i].sale_id;
+        calls[i] = sale_state_bare_call(store->arena, "lease", sale_id);
+        call_key(&calls[i], "rebuilder", sale_id);
+        call_key(&calls[i], "sale", sale_id);
+        call_add(&calls[i], str_of(worker));
+    }
+    redis_try(store->redis, calls, count);
+    return calls;
 }
 
-static Error raise_epochs(Store *store, const Buffer *suspects, Buffer *raised)
+/* Looks again, under the write lock: to rebuild a sale that was mended since would fail claims. */
+static Error raise_epochs(Store *store, RepairWalk *walk, int64_t last_id, Buffer *raised)
 {
-    for (size_t i = 0; i < BUFFER_COUNT(suspects, Suspect); i++) {
-        const Suspect suspect = BUFFER_ITEMS(suspects, Suspect)[i];
-        if (sale_distrust(store, suspect.sale_id, suspect.epoch, suspect.epoch_in_redis))
+    Buffer suspects = { .arena = store->arena };
+    TRY(find_suspects(store, walk, read_sales(store, walk->after_id, last_id, INT32_MAX),
+                      &suspects));
+    const Call *leases = take_leases(store, walk->worker, &suspects);
+    for (size_t i = 0; i < BUFFER_COUNT(&suspects, Suspect); i++) {
+        const Suspect suspect = BUFFER_ITEMS(&suspects, Suspect)[i];
+        if (!leases[i].reply.integer)
+            note_missed(walk, &leases[i]);
+        else if (sale_distrust(store, suspect.sale_id, suspect.epoch, suspect.epoch_in_redis))
             *BUFFER_PUSH(raised, int64_t) = suspect.sale_id;
     }
     return OK;
 }
 
-Error repair_sales(Store *store, const char *worker, int64_t *after_id, int64_t last_id,
-                   int64_t limit)
+Error repair_sales(Store *store, RepairWalk *walk, int64_t limit)
 {
-    const Rows sales =
-        db_query(store->db,
-                 "SELECT id, created_at, epoch, last_claim, effects_issued, effects_delivered"
-                 " FROM sales WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
-                 sql_int(*after_id), sql_int(last_id), sql_int(limit));
+    const Rows sales = read_sales(store, walk->after_id, walk->last_id, limit);
+    const int64_t last_id = row_int((Row){ &sales, sales.count - 1 }, "id");
     Buffer suspects = { .arena = store->arena }, raised = { .arena = store->arena };
-    TRY(find_suspects(store, sales, &suspects));
+    TRY(find_suspects(store, walk, sales, &suspects));
     if (suspects.len) {
-        TRY(take_lease(store, worker));
-        TRY(DB_WRITE(store->db, raise_epochs(store, &suspects, &raised)));
+        fault_point("before-rebuild");
+        TRY(DB_WRITE(store->db, raise_epochs(store, walk, last_id, &raised)));
+    }
+    if (raised.len) {
         TRY(sale_state_load(store, BUFFER_ITEMS(&raised, int64_t), BUFFER_COUNT(&raised, int64_t)));
         log_info("rebuilt %zu sales from SQL, starting at %" PRId64, BUFFER_COUNT(&raised, int64_t),
-                 BUFFER_ITEMS(&suspects, Suspect)->sale_id);
+                 *BUFFER_ITEMS(&raised, int64_t));
     }
-    *after_id = (int64_t)sales.count == limit ? row_int((Row){ &sales, sales.count - 1 }, "id") : 0;
+    walk->after_id = (int64_t)sales.count == limit ? last_id : 0;
     return OK;
 }
 
-Error repair_mark(Store *store, uint64_t tags, bool is_end)
+Error repair_mark(Store *store, const char *worker, uint64_t tags, bool is_end)
 {
     Call *calls = ARENA_NEW(store->arena, Call, TAG_COUNT);
     size_t count = 0;
@@ -101,8 +128,9 @@ Error repair_mark(Store *store, uint64_t tags, bool is_end)
         Call *call = &calls[count++];
         *call = call_of(store->arena, "mark", tag);
         call_key(call, "loaded", 0);
-        call_key(call, "pass", 0);
+        call_key(call, "passes", 0);
+        call_add(call, str_of(worker));
         call_add(call, is_end ? STR("end") : STR("begin"));
     }
-    return redis_run(store->redis, calls, count);
+    return redis_run_some(store->redis, calls, count);
 }

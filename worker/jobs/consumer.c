@@ -19,6 +19,7 @@ enum {
     REST_MAX_MS = 200,
     CLAIMS_A_RESTED_MS = 8,
     PACE_BURST_MS = 100,
+    FRESH_MS = 1000, /* A lease has at least this long to run after a peek. */
 };
 
 typedef struct {
@@ -43,9 +44,20 @@ static int64_t allowance(Consumer *consumer, int64_t orders_per_second, int64_t 
     return clamp(saved_us * orders_per_second / 1000000, 0, CLAIMS_A_PASS);
 }
 
+/* After a freeze, or a long wait for the lock, what was read may be history. */
+static Error commit(Worker *worker, Range *ranges, size_t count, int64_t read_at_ms)
+{
+    if (clock_steady_ms() - read_at_ms > FRESH_MS && !fault_breaks("fences"))
+        TRY(queue_peek(&worker->store, worker->name, ranges, count));
+    intake_take(&worker->store, ranges, count);
+    fault_point("in-commit");
+    return OK;
+}
+
 static Error drain(Worker *worker, Range *ranges, size_t count)
 {
     Store *store = &worker->store;
+    const int64_t read_at_ms = clock_steady_ms();
     TRY(queue_peek(store, worker->name, ranges, count));
     size_t entries = 0;
     for (size_t i = 0; i < count; i++)
@@ -54,7 +66,7 @@ static Error drain(Worker *worker, Range *ranges, size_t count)
         return OK;
 
     fault_point("before-commit");
-    TRY(intake_commit(store, ranges, count));
+    TRY(DB_WRITE(store->db, commit(worker, ranges, count, read_at_ms)));
     fault_point("after-commit");
     return queue_trim(store, worker->name, ranges, count);
 }

@@ -12,7 +12,7 @@
 enum { SURVEY_EVERY_MS = 500, SALES_A_HURRIED_STEP = 500, SALES_A_STROLLING_STEP = 20 };
 
 typedef struct {
-    int64_t after_sale_id;
+    RepairWalk walk;
     bool hurries;
     uint64_t unloaded_tags; /* To be marked when the hurried pass ends. */
     int64_t connections_seen, survey_due_ms;
@@ -26,27 +26,34 @@ static Error survey_tags(Worker *worker, Pass *pass)
     /* Wake-ups are not kept for a worker that is away, so the sets have the last word. */
     for (size_t i = 0; i < BUFFER_COUNT(&survey.products, int64_t); i++)
         id_set_add(&worker->busy_products, BUFFER_ITEMS(&survey.products, int64_t)[i]);
-    TRY(error);
+    if (survey.silent_tags == UINT64_MAX)
+        return error;
 
     const int64_t connections = redis_connections_made(store->redis);
-    if (connections != pass->connections_seen || (survey.unloaded_tags && !pass->hurries)) {
-        TRY(repair_mark(store, survey.unloaded_tags, false));
-        *pass = (Pass){ .hurries = true,
+    const uint64_t doubtful_tags =
+        survey.unloaded_tags | (pass->walk.missed_tags & ~survey.silent_tags);
+    if (connections != pass->connections_seen || (doubtful_tags && !pass->hurries)) {
+        TRY(repair_mark(store, worker->name, survey.unloaded_tags, false));
+        *pass = (Pass){ .walk = { worker->name, 0, SALE_ID_MAX },
+                        .hurries = true,
                         .unloaded_tags = survey.unloaded_tags,
                         .connections_seen = connections };
     }
+    pass->walk.missed_tags |= survey.silent_tags;
     pass->survey_due_ms = clock_steady_ms() + SURVEY_EVERY_MS;
     return OK;
 }
 
-static Error repair_suspect(Worker *worker)
+/* What this misses, the next hurried pass makes up for. */
+static Error repair_suspect(Worker *worker, Pass *pass)
 {
     const int64_t product_id = id_set_take(&worker->suspect_products);
-    int64_t after_id = product_id * SALES_PER_PRODUCT;
-    const Error error = repair_sales(&worker->store, worker->name, &after_id,
-                                     (product_id + 1) * SALES_PER_PRODUCT, SALES_PER_PRODUCT);
+    RepairWalk walk = { worker->name, product_id * SALES_PER_PRODUCT,
+                        (product_id + 1) * SALES_PER_PRODUCT };
+    const Error error = repair_sales(&worker->store, &walk, SALES_PER_PRODUCT);
     if (error.code)
         id_set_add(&worker->suspect_products, product_id);
+    pass->walk.missed_tags |= walk.missed_tags;
     return error;
 }
 
@@ -58,14 +65,15 @@ static Error step(Worker *worker, void *state, int64_t *again_in_ms)
     if (surveys)
         TRY(survey_tags(worker, pass));
     if (worker->suspect_products.count && !pass->hurries)
-        TRY(repair_suspect(worker));
+        TRY(repair_suspect(worker, pass));
 
     if (surveys || pass->hurries)
-        TRY(repair_sales(&worker->store, worker->name, &pass->after_sale_id, SALE_ID_MAX,
+        TRY(repair_sales(&worker->store, &pass->walk,
                          pass->hurries ? SALES_A_HURRIED_STEP : SALES_A_STROLLING_STEP));
-    if (pass->hurries && pass->after_sale_id == 0) {
-        TRY(repair_mark(&worker->store, pass->unloaded_tags, true));
+    if (pass->hurries && pass->walk.after_id == 0) {
         pass->hurries = false;
+        TRY(repair_mark(&worker->store, worker->name, pass->unloaded_tags & ~pass->walk.missed_tags,
+                        true));
     }
     if (pass->hurries || worker->suspect_products.count)
         *again_in_ms = 0;

@@ -33,10 +33,11 @@ register("load", function(keys, args)
   if args[4] == "1" then
     if epoch and tonumber(epoch) >= tonumber(args[3]) then return "stale" end
     redis.call("UNLINK", keys[BUYERS])
-    redis.call("HSET", keys[SALE], "epoch", args[3], "loading", "1")
+    redis.call("HSET", keys[SALE], "epoch", args[3])
   elseif epoch ~= args[3] or not loading then
     return "stale"
   end
+  redis.call("HSET", keys[SALE], "loading", decimal(now_ms()))
 
   if args[5] == "invites" then
     add_invites(keys[BUYERS], args[6])
