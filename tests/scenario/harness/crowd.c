@@ -68,16 +68,23 @@ static void take_reply(Crowd *crowd, CURL *curl, CURLcode result)
     send_next(crowd, lane);
 }
 
+bool crowd_poll(Crowd *crowd)
+{
+    int left = 0;
+    curl_multi_perform(crowd->multi, &left);
+    for (const CURLMsg *done; (done = curl_multi_info_read(crowd->multi, &left));)
+        take_reply(crowd, done->easy_handle, done->data.result);
+    return crowd->answered == crowd->count;
+}
+
 void crowd_advance(Crowd *crowd, size_t answered_in_all)
 {
     INVARIANT(answered_in_all <= crowd->count);
-    int left = 0;
     while (crowd->answered < answered_in_all) {
         curl_multi_poll(crowd->multi, NULL, 0, POLL_MS, NULL);
-        curl_multi_perform(crowd->multi, &left);
-        for (const CURLMsg *done; (done = curl_multi_info_read(crowd->multi, &left));)
-            take_reply(crowd, done->easy_handle, done->data.result);
+        crowd_poll(crowd);
     }
+    int left = 0;
     curl_multi_perform(crowd->multi, &left); /* Puts the next requests on the wire. */
 }
 

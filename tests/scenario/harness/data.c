@@ -69,11 +69,31 @@ const char *shop_redis_from(Shop *shop, const char *const *words)
     return buffer_str(&answer).ptr;
 }
 
-void shop_empty_redis(Shop *shop)
+static void copy_folder(const char *from, const char *to)
+{
+    cr_assert_eq(program_run((Launch){ ARGUMENTS("cp", "-aT", from, to) }).status, 0);
+}
+
+const char *shop_copy_redis(Shop *shop)
+{
+    static int made;
+    const char *copy = text("%s/redis-copy-%d", scenario_folder(), ++made);
+    copy_folder(shop_path(shop, "redis"), copy);
+    return copy;
+}
+
+void shop_restore_redis(Shop *shop, const char *copy)
 {
     shop_signal(shop, "redis", SIGSTOP);
     scenario_remove((void *)shop_path(shop, "redis"));
+    if (copy)
+        copy_folder(copy, shop_path(shop, "redis"));
     shop_kill(shop, "redis");
+}
+
+void shop_empty_redis(Shop *shop)
+{
+    shop_restore_redis(shop, NULL);
 }
 
 static Person person_of(Store *store, const Account *account)

@@ -25,6 +25,10 @@ const char *shop_redis_from(Shop *shop, const char *const *words);
 /* Kills Redis and deletes its files. Returns when an empty one has been started. */
 void shop_empty_redis(Shop *shop);
 
+/* A copy of Redis's files as they are now; and the same as shop_empty_redis, to go back to one. */
+const char *shop_copy_redis(Shop *shop);
+void shop_restore_redis(Shop *shop, const char *copy);
+
 /* New accounts, signed in, without passwords. */
 Person shop_person(Shop *shop, Role role);
 Person shop_buyer(Shop *shop);

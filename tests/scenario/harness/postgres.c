@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "scenario.h"
+#include "store/db_driver.h"
 
 #include <libpq-fe.h>
 #include <stdlib.h>
@@ -44,4 +45,9 @@ void postgres_adopt(const Shop *shop)
     const char *settings = text("[database]\nurl = %s\n", postgres_new_schema());
     cr_assert_null(
         file_write(scenario_arena(), shop_path(shop, SETTINGS_FILE), str_of(settings), 0600));
+}
+
+void postgres_write_and_stall(Db *db, const char *sql)
+{
+    cr_assert(db_begin(db) && PQsendQuery(db->connection, sql));
 }

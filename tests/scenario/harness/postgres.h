@@ -11,3 +11,6 @@ const char *postgres_new_schema(void);
 
 /* Gives a shop that has not run yet a folder whose settings name a new schema. */
 void postgres_adopt(const Shop *shop);
+
+/* Takes the write lock and sends a query, whose result it never reads. */
+void postgres_write_and_stall(Db *db, const char *sql);

@@ -22,6 +22,12 @@ const char *program_path(const char *name)
     return text("%s/%s", dirname(self), name);
 }
 
+void program_add_words(Buffer *arguments, const char *const *words)
+{
+    for (; *words; words++)
+        *BUFFER_PUSH(arguments, const char *) = *words;
+}
+
 static bool redirect(int stream, const char *path, int access_mode)
 {
     return dup2(open(path, access_mode | O_CLOEXEC), stream) == stream;
@@ -121,4 +127,17 @@ bool process_is_alive(pid_t pid)
     Str status;
     return !file_read(scenario_arena(), text("/proc/%d/stat", (int)pid), PATH_MAX, &status) &&
            status.len && !strstr(status.ptr, ") Z ");
+}
+
+Pids process_children(pid_t pid)
+{
+    Pids children = { 0 };
+    Str rest;
+    const char *path = text("/proc/%d/task/%d/children", (int)pid, (int)pid);
+    if (file_read(scenario_arena(), path, PATH_MAX, &rest))
+        return children;
+    for (int64_t child;
+         children.count < ROLE_PROCESSES_MAX && str_to_int(str_cut(&rest, ' '), &child);)
+        children.items[children.count++] = (pid_t)child;
+    return children;
 }

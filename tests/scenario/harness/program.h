@@ -1,7 +1,7 @@
 /* Other programs, started by a scenario. None outlives it. */
 #pragma once
 
-#include "base/str.h"
+#include "base/buffer.h"
 
 #include <sys/types.h>
 
@@ -29,6 +29,9 @@ typedef struct {
 /* The path of one of the programs that were built with the tests. */
 const char *program_path(const char *name);
 
+/* Adds ARGUMENTS to a buffer of `const char *`, without their closing NULL. */
+void program_add_words(Buffer *arguments, const char *const *words);
+
 Program *program_start(Launch launch);
 bool program_has_ended(Program *program);
 
@@ -45,3 +48,12 @@ void program_assert_sound(const char *output);
 
 /* False also for a process that is dead and only waits to be collected. */
 bool process_is_alive(pid_t pid);
+
+enum { ROLE_PROCESSES_MAX = 64 };
+
+typedef struct {
+    pid_t items[ROLE_PROCESSES_MAX];
+    size_t count;
+} Pids;
+
+Pids process_children(pid_t pid);

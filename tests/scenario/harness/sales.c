@@ -8,7 +8,12 @@ Listing shop_open_sale_from(Shop *shop, const char *terms)
 {
     const Person merchant = shop_merchant(shop);
     const Response product = api_post(shop, merchant, "/api/products", json("{'name':'Lamp'}"));
-    const char *product_id = response_text(ASSERT_OK(product), "id");
+    return shop_add_sale(shop, response_text(ASSERT_OK(product), "id"), terms);
+}
+
+Listing shop_add_sale(Shop *shop, const char *product_id, const char *terms)
+{
+    const Person merchant = shop_merchant(shop);
     const Response sale =
         api_post(shop, merchant, text("/api/products/%s/sales", product_id), text("{%s}", terms));
     const char *id = response_text(ASSERT_OK(sale), "id");

@@ -12,6 +12,9 @@ typedef struct {
 #define shop_open_sale(shop, ...) shop_open_sale_from(shop, json(__VA_ARGS__))
 Listing shop_open_sale_from(Shop *shop, const char *terms);
 
+/* Another sale of a product. `terms` is JSON, without the braces. */
+Listing shop_add_sale(Shop *shop, const char *product_id, const char *terms);
+
 /* The id of an option, counted from 1. */
 const char *listing_option(Listing sale, int number);
 

@@ -8,13 +8,15 @@
 
 enum { SCENARIO_TIMEOUT_S = 180, WAIT_MS = 20000 };
 
-#define Scenario(suite, name)                                                   \
-    static void story_##suite##_##name(void);                                   \
-    Test(suite, name, .timeout = SCENARIO_TIMEOUT_S, .fini = scenario_clean_up) \
-    {                                                                           \
-        story_##suite##_##name();                                               \
-        scenario_finish();                                                      \
-    }                                                                           \
+#define Scenario(suite, name) LongScenario(suite, name, SCENARIO_TIMEOUT_S)
+
+#define LongScenario(suite, name, timeout_s)                             \
+    static void story_##suite##_##name(void);                            \
+    Test(suite, name, .timeout = (timeout_s), .fini = scenario_clean_up) \
+    {                                                                    \
+        story_##suite##_##name();                                        \
+        scenario_finish();                                               \
+    }                                                                    \
     static void story_##suite##_##name(void)
 
 /* Tries `condition` again and again, and fails the scenario if it does not hold in time. */

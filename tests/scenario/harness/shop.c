@@ -67,19 +67,14 @@ Shop *shop_new(ShopOptions options)
     return shop;
 }
 
-static void add_words(Buffer *arguments, const char *const *words)
-{
-    for (; *words; words++)
-        *BUFFER_PUSH(arguments, const char *) = *words;
-}
-
 static Program *launch(const Shop *shop, const char *input, const char *const *words)
 {
     const char *bin = shop->options.bin;
     Buffer arguments = { .arena = scenario_arena() };
-    add_words(&arguments, ARGUMENTS(bin ? text("%s/seckill", bin) : program_path("seckill")));
-    add_words(&arguments, words);
-    add_words(&arguments, ARGUMENTS("--dir", shop->dir));
+    program_add_words(&arguments,
+                      ARGUMENTS(bin ? text("%s/seckill", bin) : program_path("seckill")));
+    program_add_words(&arguments, words);
+    program_add_words(&arguments, ARGUMENTS("--dir", shop->dir));
     *BUFFER_PUSH(&arguments, const char *) = NULL;
     return program_start((Launch){ .arguments = BUFFER_ITEMS(&arguments, const char *),
                                    .input = input,
@@ -95,16 +90,17 @@ static Program *launch_supervisor(const Shop *shop)
 {
     const ShopOptions *options = &shop->options;
     Buffer words = { .arena = scenario_arena() };
-    add_words(&words, ARGUMENTS("run", "--port", text("%d", shop->port), "--set", "pools.shop=2",
+    program_add_words(&words,
+                      ARGUMENTS("run", "--port", text("%d", shop->port), "--set", "pools.shop=2",
                                 "--set", "nginx.requests_per_second=1000000"));
     if (options->rules) {
         const char *path = scenario_file(text("rules-%d.json", shop->port), options->rules);
-        add_words(&words, ARGUMENTS("--set", text("limits.rules=%s", path)));
+        program_add_words(&words, ARGUMENTS("--set", text("limits.rules=%s", path)));
     }
     for (size_t i = 0; i < SHOP_SETTINGS_MAX && options->settings[i]; i++)
-        add_words(&words, ARGUMENTS("--set", options->settings[i]));
+        program_add_words(&words, ARGUMENTS("--set", options->settings[i]));
     if (options->demo)
-        add_words(&words, ARGUMENTS("--demo"));
+        program_add_words(&words, ARGUMENTS("--demo"));
     *BUFFER_PUSH(&words, const char *) = NULL;
     return launch(shop, NULL, BUFFER_ITEMS(&words, const char *));
 }
@@ -137,12 +133,14 @@ Shop *shop_start(ShopOptions options)
 }
 
 /* Scenarios end processes with SIGKILL alone, so any other end is the process's own fault. */
-static void assert_only_killed(const char *supervisor_log)
+static void assert_only_killed(const Shop *shop, const char *supervisor_log)
 {
     for (Str rest = str_of(supervisor_log); rest.len;) {
         const Str cut = str_cut(&rest, '\n');
         const char *line = arena_copy(scenario_arena(), cut.ptr, cut.len);
-        cr_assert(!strstr(line, "level=error") || strstr(line, "killed by signal 9;"), "%s", line);
+        cr_assert(!strstr(line, "level=error") || strstr(line, "killed by signal 9;") ||
+                      (shop->options.may_fail && strstr(line, "exited with status 1;")),
+                  "%s", line);
     }
 }
 
@@ -155,7 +153,7 @@ void shop_stop(Shop *shop)
     const Outcome outcome = program_stop(shop->supervisor);
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         program_assert_sound(shop_log(shop, roles[i]));
-    assert_only_killed(outcome.err);
+    assert_only_killed(shop, outcome.err);
     cr_assert(was_killed || outcome.status == 0, "seckill run ended with %d", outcome.status);
 }
 
@@ -186,7 +184,7 @@ void shop_kill_all(Shop *shop)
     kill(shop->supervisor->pid, SIGSTOP);
     shop_signal(shop, NULL, SIGKILL);
     kill(shop->supervisor->pid, SIGKILL);
-    assert_only_killed(program_wait(shop->supervisor).err);
+    assert_only_killed(shop, program_wait(shop->supervisor).err);
 }
 
 static bool has_replaced(Shop *shop, const char *role, const Pids *before)
@@ -214,7 +212,9 @@ void shop_pause_worker(Shop *shop)
     Db *db = shop_store(shop)->db;
     cr_assert(db_begin(db));
     shop_signal(shop, "worker", SIGSTOP);
-    WAIT_UNTIL(is_frozen(shop_pids(shop, "worker").items[0]));
+    const Pids workers = shop_pids(shop, "worker");
+    for (size_t i = 0; i < workers.count; i++)
+        WAIT_UNTIL(is_frozen(workers.items[i]));
     ASSERT_DONE(db_end(db, OK));
 }
 
@@ -223,17 +223,44 @@ void shop_resume_worker(Shop *shop)
     shop_signal(shop, "worker", SIGCONT);
 }
 
-static const char *crash_file(const Shop *shop, const char *point)
+static void leave_order(const Shop *shop, const char *order, const char *name)
 {
-    return shop_path(shop, text("run/crash-at-%s", point));
+    const char *path = shop_path(shop, text("run/%s-%s", order, name));
+    cr_assert_null(file_write(scenario_arena(), path, STR(""), 0600));
 }
 
 void shop_crash_at(Shop *shop, const char *point)
 {
-    cr_assert_null(file_write(scenario_arena(), crash_file(shop, point), STR(""), 0600));
+    leave_order(shop, "crash-at", point);
+}
+
+void shop_freeze_at(Shop *shop, const char *point)
+{
+    leave_order(shop, "freeze-at", point);
+}
+
+void shop_break(Shop *shop, const char *guard)
+{
+    leave_order(shop, "break", guard);
+}
+
+static pid_t find_frozen(Pids pids)
+{
+    for (size_t i = 0; i < pids.count; i++) {
+        if (is_frozen(pids.items[i]))
+            return pids.items[i];
+    }
+    return 0;
+}
+
+pid_t shop_frozen_worker(Shop *shop)
+{
+    pid_t frozen;
+    WAIT_UNTIL((frozen = find_frozen(shop_pids(shop, "worker"))));
+    return frozen;
 }
 
 bool shop_has_crashed_at(Shop *shop, const char *point)
 {
-    return access(crash_file(shop, point), F_OK) != 0;
+    return access(shop_path(shop, text("run/crash-at-%s", point)), F_OK) != 0;
 }

@@ -4,7 +4,7 @@
 #include "program.h"
 #include "store/store.h"
 
-enum { SHOP_SETTINGS_MAX = 16, ROLE_PROCESSES_MAX = 64 };
+enum { SHOP_SETTINGS_MAX = 16 };
 
 typedef struct {
     /* "section.key=value". Unless one says otherwise, nginx does not limit the rate. */
@@ -12,6 +12,7 @@ typedef struct {
     const char *rules; /* The content of a file for `limits.rules`. NO_LIMITS counts nothing. */
     bool demo;
     bool needs_sqlite; /* For a story about the folder's own files; see postgres.h. */
+    bool may_fail;     /* Its processes may exit with an error, as when a server or disk is gone. */
     const char *bin;   /* Where the programs are, if not beside the tests. */
     uid_t user;        /* As in Launch. */
 } ShopOptions;
@@ -53,11 +54,6 @@ void shop_kill_all(Shop *shop);
 #define shop_command(shop, input, ...) shop_command_from(shop, input, ARGUMENTS(__VA_ARGS__))
 Outcome shop_command_from(Shop *shop, const char *input, const char *const *words);
 
-typedef struct {
-    pid_t items[ROLE_PROCESSES_MAX];
-    size_t count;
-} Pids;
-
 /* The processes of a role; of all roles for NULL. */
 Pids shop_pids(Shop *shop, const char *role);
 
@@ -74,6 +70,13 @@ void shop_resume_worker(Shop *shop);
 /* The next process to pass this fault_point dies there, after which shop_has_crashed_at holds. */
 void shop_crash_at(Shop *shop, const char *point);
 bool shop_has_crashed_at(Shop *shop, const char *point);
+
+/* The next worker to pass this fault_point freezes there. shop_frozen_worker waits for it. */
+void shop_freeze_at(Shop *shop, const char *point);
+pid_t shop_frozen_worker(Shop *shop);
+
+/* Switches off one of the product's guards; see fault_breaks. */
+void shop_break(Shop *shop, const char *guard);
 
 /* The path of a file in the shop's folder. */
 const char *shop_path(const Shop *shop, const char *name);
