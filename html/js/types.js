@@ -15,6 +15,7 @@
  * @property {number} currency_digits
  * @property {boolean} sign_up
  * @property {boolean} mail
+ * @property {number | null} sign_up_work_bits
  * @property {string[]} payment_methods
  */
 
@@ -66,7 +67,49 @@
  */
 
 /**
- * @typedef {object} Sale
+ * @typedef {object} Gates
+ * @property {boolean} invite_only
+ * @property {number | null} work_bits
+ * @property {number | null} min_account_age_s
+ */
+
+/**
+ * @typedef {object} Draw
+ * @property {"entering" | "frozen" | "listed" | "drawn"} state
+ * @property {string} commitment
+ * @property {string | null} public_source
+ */
+
+/**
+ * @typedef {object} DrawRecord
+ * @property {string} sale_id
+ * @property {string} commitment
+ * @property {string | null} public_source
+ * @property {string | null} public_value
+ * @property {string | null} secret
+ * @property {string | null} tickets_hash
+ * @property {string[] | null} tickets
+ * @property {string[] | null} order
+ */
+
+/** @typedef {{length: number, served: number, can_move: boolean}} Line */
+
+/**
+ * @typedef {object} Place
+ * @property {"queued" | "entered" | "waiting" | "won" | "over" | "left"} state
+ * @property {string} ticket
+ * @property {string} option
+ * @property {number} quantity
+ * @property {number | null} place
+ * @property {number | null} ahead
+ * @property {string | null} order_id
+ */
+
+/** @typedef {SaleTerms & Gates & {draw: Draw | null}} Sale */
+/** @typedef {SaleStanding & Gates & {draw: Draw | null}} SaleStatus */
+
+/**
+ * @typedef {object} SaleTerms
  * @property {string} id
  * @property {string} product_id
  * @property {string} product_name
@@ -88,13 +131,13 @@
  */
 
 /**
- * @typedef {object} SaleStatus
+ * @typedef {object} SaleStanding
  * @property {string} id
  * @property {string} product_id
  * @property {string} mode
  * @property {"upcoming" | "open" | "paused" | "all_held" | "sold_out" | "closed"} state
  * @property {number} available
- * @property {{id: string, label: string, available: number}[]} options
+ * @property {{id: string, label: string, available: number, line: Line | null}[]} options
  * @property {string | null} opens_at
  * @property {string | null} closes_at
  * @property {number} poll_after_ms

@@ -1,5 +1,6 @@
 /** @import {Account} from "../types.js" */
 import { send } from "../lib/api.js";
+import { prove } from "../lib/background.js";
 import { fill, find } from "../lib/dom.js";
 import { ask, field, onSubmit } from "../lib/forms.js";
 import { openPage, parameter } from "../lib/page.js";
@@ -33,10 +34,25 @@ function showMode(isSignUp) {
   });
 }
 
-/** @param {Record<string, string>} credentials */
-async function submit(credentials) {
+/**
+ * @param {Record<string, string>} credentials
+ * @param {number | null} workBits
+ */
+async function signUp(credentials, workBits) {
+  const name = credentials.name.trim();
+  if (workBits) fill({ lead: t("sign_up.working") });
+  const proof = workBits ? await prove(`sign-up:${name}`, workBits) : undefined;
+  fill({ lead: t("sign_up.lead") });
+  await send("POST", "/api/accounts", { ...credentials, name, proof });
+}
+
+/**
+ * @param {Record<string, string>} credentials
+ * @param {number | null} workBits
+ */
+async function submit(credentials, workBits) {
   if (signingUp) {
-    await send("POST", "/api/accounts", credentials);
+    await signUp(credentials, workBits);
     showMode(false); // Should the next step fail, another try must not sign up again.
   }
   await send("POST", "/api/sessions", credentials);
@@ -70,7 +86,7 @@ async function signInByLink(link, current) {
 openPage(["account"], async (shop, account) => {
   showMode(false);
   fill({ switch: shop.sign_up, forgot: shop.mail });
-  onSubmit(form, submit);
+  onSubmit(form, (credentials) => submit(credentials, shop.sign_up_work_bits));
 
   const link = new URLSearchParams(location.hash.slice(1));
   if (link.has("token")) await signInByLink(link, await account);

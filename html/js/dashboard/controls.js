@@ -24,7 +24,10 @@ export function showControls(sale, refresh) {
 
   const isWaiting = phase === "upcoming" || (phase === "running" && sale.paused);
   fill({
-    "open-soon": isWaiting && pressed(() => change({ opens_in_s: 5, paused: false })),
+    "open-soon":
+      isWaiting &&
+      (sale.draw?.state ?? "entering") === "entering" &&
+      pressed(() => change({ opens_in_s: 5, paused: false })),
     pause: phase !== "closed" && {
       textContent: t(sale.paused ? "dashboard.resume" : "dashboard.pause"),
       ...pressed(() => change({ paused: !sale.paused })),

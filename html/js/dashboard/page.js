@@ -14,6 +14,8 @@ import { stateNow } from "../sale/state.js";
 import { showControls } from "./controls.js";
 import { offerDuplicates } from "./duplicates.js";
 import { figuresPanel } from "./figures.js";
+import { offerInvites } from "./invites.js";
+import { showLines } from "./line.js";
 import { showShare } from "./share.js";
 import { showStock } from "./stock.js";
 
@@ -32,7 +34,7 @@ function showState(sale, status) {
   });
 }
 
-openOfficePage(["dashboard", "order"], async () => {
+openOfficePage(["dashboard", "order", "line", "fairness"], async () => {
   const id = idParameter();
   const showFigures = figuresPanel();
   /** @type {[Sale & {figures: Figures}, SaleStatus]} */
@@ -53,6 +55,7 @@ openOfficePage(["dashboard", "order"], async () => {
       showFigures(sale.figures);
       showControls(sale, () => refresh());
       showStock(sale, status, () => refresh());
+      showLines(status, () => refresh());
       return POLL_MS;
     },
   );
@@ -60,4 +63,5 @@ openOfficePage(["dashboard", "order"], async () => {
   fill({ orders: { href: `/merchant/orders?sale=${id}` } });
   showShare(id);
   offerDuplicates(id);
+  await offerInvites(id);
 });

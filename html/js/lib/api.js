@@ -1,12 +1,15 @@
 // Every request that the pages make.
 
 const REPLY_WAIT_MS = 10_000;
-const UPLOAD_WAIT_MS = 120_000;
+const LARGE_WAIT_MS = 120_000;
 const TRIES_MAX = 5;
 const RETRY_WAIT_MS_MAX = 10_000;
 
 /** A refusal by the server or, with the code `network`, a reply that never came. */
 export class Problem extends Error {
+  /** The gate of a sale that refused, if one did. */
+  gate = "";
+
   /** @param {string} code */
   constructor(code, detail = "", retryAfterMs = 0) {
     super(detail);
@@ -38,8 +41,8 @@ export function isPassing(error) {
  * @param {RequestInit} request
  * @returns {Promise<any>} JSON, or the text of any other reply
  */
-async function exchange(path, request) {
-  const waitMs = request.body instanceof Blob ? UPLOAD_WAIT_MS : REPLY_WAIT_MS;
+async function exchange(path, request, isLarge = request.body instanceof Blob) {
+  const waitMs = isLarge ? LARGE_WAIT_MS : REPLY_WAIT_MS;
   let response, text;
   try {
     response = await fetch(path, { ...request, signal: AbortSignal.timeout(waitMs) });
@@ -53,7 +56,8 @@ async function exchange(path, request) {
 
   // A proxy in front of the shop may answer with a page of its own, which has no code.
   const retryAfterMs = 1000 * Number(response.headers.get("Retry-After")) || 0;
-  throw new Problem(reply.code ?? "unavailable", reply.detail, retryAfterMs);
+  const problem = new Problem(reply.code ?? "unavailable", reply.detail, retryAfterMs);
+  throw Object.assign(problem, { gate: reply.gate ?? "" });
 }
 
 /**
@@ -94,6 +98,12 @@ export function withQuery(path, query) {
 export function get(path, query = {}) {
   return persist(() => exchange(withQuery(path, query), {}));
 }
+
+/**
+ * For a reply that may be many megabytes long.
+ * @param {string} path
+ */
+export const download = (path) => exchange(path, {}, true);
 
 /**
  * One try, never repeated.

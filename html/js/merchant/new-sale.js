@@ -20,6 +20,7 @@ function showApplicable() {
     shipped: goods === "shipped",
     counted: goods !== "codes",
     coded: goods === "codes",
+    drawn: field(form, "mode").value === "draw",
     single: goods !== "codes" && optionRows.childElementCount === 0,
   };
   for (const [condition, holds] of Object.entries(applies)) {
@@ -27,6 +28,11 @@ function showApplicable() {
       Object.assign(group, { hidden: !holds, disabled: !holds });
     }
   }
+}
+
+/** @param {HTMLElement} times */
+function requireOpening(times) {
+  find("input", HTMLInputElement, times).required = field(form, "mode").value === "draw";
 }
 
 function addOption() {
@@ -75,11 +81,16 @@ function termsOf(values) {
     shipping_fee: toMinor(values.shipping_fee ?? "0"),
     address_required: Boolean(values.address_required),
     countries: allValues("country"),
+    mode: values.mode,
+    public_source: values.public_source,
+    invite_only: Boolean(values.invite_only),
+    work_bits: Number(values.work_bits),
+    min_account_age_s: 3600 * Number(values.min_account_age_hours),
     ...stockOf(values),
   };
 }
 
-openOfficePage(["new-sale"], async (shop) => {
+openOfficePage(["new-sale", "fairness"], async (shop) => {
   const product = await get(`/api/merchant/products/${idParameter("product")}`);
   const times = windowFields();
   fill({
@@ -92,6 +103,7 @@ openOfficePage(["new-sale"], async (shop) => {
   });
   showApplicable();
   form.addEventListener("change", showApplicable);
+  form.addEventListener("change", () => requireOpening(times.element));
 
   onSubmit(form, async (values) => {
     addCountry(); // One that was picked but not yet added is meant too.

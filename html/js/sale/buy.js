@@ -7,14 +7,16 @@ import { signInAddress } from "../lib/page.js";
 import { explain, t } from "../lib/text.js";
 import { attemptPurchase, isUnanswered } from "./attempt.js";
 import { choice } from "./choices.js";
+import { explainRefusal } from "./gates.js";
 
 /**
  * @param {Sale} sale
  * @param {Promise<Account | null>} accountLoad
+ * @param {Promise<string | undefined>} proof
  * @param {() => unknown} refreshStatus
  * @returns {(state: SaleStatus["state"]) => void} a function that fits the button to the sale's state
  */
-export function offerPurchase(sale, accountLoad, refreshStatus) {
+export function offerPurchase(sale, accountLoad, proof, refreshStatus) {
   const form = find("#buy", HTMLFormElement);
   let isBuying = false;
   // While the account is unknown the button works, and the server decides.
@@ -29,7 +31,7 @@ export function offerPurchase(sale, accountLoad, refreshStatus) {
     isBuying = true;
     fill({ outcome: "", "my-orders": false });
     try {
-      const id = await attemptPurchase(sale.id, choice(), () =>
+      const id = await attemptPurchase(sale.id, { ...choice(), proof: await proof }, () =>
         fill({ outcome: t("buy.retrying") }),
       );
       location.assign(`/order?id=${id}`);
@@ -39,7 +41,7 @@ export function offerPurchase(sale, accountLoad, refreshStatus) {
       fill({
         outcome: isPassing(error)
           ? `${explain(error)} ${t("buy.unanswered")}`
-          : explain(error, "buy"),
+          : explainRefusal(error, "buy"),
         "my-orders": isProblem(error, "limit_reached"),
       });
       refreshStatus();
@@ -65,11 +67,13 @@ export function offerPurchase(sale, accountLoad, refreshStatus) {
     const mustSignIn = role === "guest" && state !== "closed";
     fill({
       "buy-label": label(state),
-      buy: !mustSignIn && {
-        disabled: role !== "buyer" || (state !== "open" && !unanswered),
-        formNoValidate: unanswered,
-      },
+      buy: !mustSignIn &&
+        !sale.draw && {
+          disabled: role !== "buyer" || (state !== "open" && !unanswered),
+          formNoValidate: unanswered,
+        },
       "sign-in": mustSignIn && { href: signInAddress() },
+      "sign-in-label": t(sale.draw ? "line.sign_in" : "buy.sign_in"),
       "not-a-buyer": role !== "buyer" && role !== "guest",
     });
   };

@@ -14,19 +14,20 @@ export function showCountdown(status, state) {
   const isOver = state === "closed" || state === "sold_out";
   const until = state === "upcoming" ? status.opens_at : !isOver && status.closes_at;
   fill({
-    state: t(`sale.state.${state}`),
-    "state-note": tOr(`sale.note.${state}`, ""),
+    state: tOr(`sale.${status.mode}.${state}`, t(`sale.state.${state}`)),
+    "state-note": tOr(`sale.${status.mode}.note.${state}`, tOr(`sale.note.${state}`, "")),
     banner: { className: isOver ? "banner over" : "banner" },
     countdown: Boolean(until),
   });
   if (!until) return undefined;
 
+  const opening = status.draw ? "sale.draw_in" : "sale.opens_in";
   const instant = Date.parse(until);
   const { days, ...clock } = timeParts(instant - now());
   fill({
     ...clock,
     days: days > 0 && t("time.days", { days }),
-    "counting-to": t(state === "upcoming" ? "sale.opens_in" : "sale.closes_in"),
+    "counting-to": t(state === "upcoming" ? opening : "sale.closes_in"),
   });
   return instant;
 }

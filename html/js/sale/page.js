@@ -9,6 +9,9 @@ import { idParameter, openPage, parameter } from "../lib/page.js";
 import { offerPurchase } from "./buy.js";
 import { showChoices } from "./choices.js";
 import { showCountdown } from "./countdown.js";
+import { showDraw } from "./draw.js";
+import { showGates, startProof } from "./gates.js";
+import { Line } from "./line.js";
 import { showProduct, showTerms } from "./product.js";
 import { stateNow } from "./state.js";
 
@@ -17,6 +20,8 @@ import { stateNow } from "./state.js";
  * @param {Promise<Account | null>} account
  */
 async function followSale(sale, account) {
+  const proof = startProof(sale, account);
+  const line = new Line(sale, account, proof);
   /** @type {SaleStatus} */
   let status;
   const refresh = await follow(
@@ -24,14 +29,18 @@ async function followSale(sale, account) {
     (/** @type {SaleStatus} */ latest) => {
       status = latest;
       showChoices(sale, status);
+      showGates(status);
+      if (status.draw) showDraw(sale.id, status.draw, () => line.place?.ticket);
+      line.follow(status);
       return status.poll_after_ms;
     },
   );
-  const showButton = offerPurchase(sale, account, refresh);
+  const showButton = offerPurchase(sale, account, proof, refresh);
 
   tick(() => {
     const state = stateNow(status);
     showButton(state);
+    line.show(status, state);
     return showCountdown(status, state);
   });
 }
@@ -51,7 +60,7 @@ async function loadProductOf(saleId) {
   });
 }
 
-openPage(["sale"], async (_shop, account) => {
+openPage(["sale", "line"], async (_shop, account) => {
   const saleId = parameter("product") ? null : idParameter();
   /** @type {[Product, void]} */
   const [product] = await Promise.all([

@@ -1,0 +1,42 @@
+// What a sale asks of those who buy or enter.
+
+/** @import {Account, Gates, Sale} from "../types.js" */
+import { isProblem } from "../lib/api.js";
+import { prove } from "../lib/background.js";
+import { fill } from "../lib/dom.js";
+import { duration } from "../lib/format.js";
+import { explain, t, tOr } from "../lib/text.js";
+
+/** @param {Gates} gates */
+export function showGates({ invite_only, min_account_age_s }) {
+  const conditions = [
+    invite_only && t("gate.invite"),
+    min_account_age_s && t("gate.account_age", { time: duration(min_account_age_s) }),
+  ];
+  fill({ gates: conditions.filter(Boolean).join(" · ") });
+}
+
+/**
+ * Starts on the sale's proof of work at once, so that it is ready when the countdown ends.
+ * @param {Sale} sale
+ * @param {Promise<Account | null>} accountLoad
+ * @returns {Promise<string | undefined>}
+ */
+export async function startProof(sale, accountLoad) {
+  const account = sale.work_bits && (await accountLoad);
+  if (!sale.work_bits || !account || account.role !== "buyer") return undefined;
+  fill({ proof: t("gate.proof.working") });
+  const proof = await prove(`sale:${sale.id}:${account.id}`, sale.work_bits);
+  fill({ proof: t("gate.proof.ready") });
+  return proof;
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} context as for `explain`
+ */
+export function explainRefusal(error, context) {
+  return isProblem(error, "forbidden") && error.gate
+    ? tOr(`gate.refused.${error.gate}`, error.message)
+    : explain(error, context);
+}

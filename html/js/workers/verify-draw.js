@@ -1,0 +1,4 @@
+import { faultOf } from "../lib/draw.js";
+
+/** @param {MessageEvent<import("../types.js").DrawRecord>} event */
+onmessage = ({ data }) => postMessage(faultOf(data));
