@@ -1,7 +1,7 @@
 // A product's page: `?id=` names one of its sales, and `?product=` a product that may have none.
 
 /** @import {Account, Product, Sale, SaleStatus} from "../types.js" */
-import { Problem, get, persist, send } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { setClock, tick } from "../lib/clock.js";
 import { fill } from "../lib/dom.js";
 import { follow } from "../lib/follow.js";
@@ -9,7 +9,6 @@ import { idParameter, openPage, parameter } from "../lib/page.js";
 import { offerPurchase } from "./buy.js";
 import { showChoices } from "./choices.js";
 import { showCountdown } from "./countdown.js";
-import { showDraw } from "./draw.js";
 import { showGates, startProof } from "./gates.js";
 import { Line } from "./line.js";
 import { showProduct, showTerms } from "./product.js";
@@ -22,6 +21,7 @@ import { stateNow } from "./state.js";
 async function followSale(sale, account) {
   const proof = startProof(sale, account);
   const line = new Line(sale, account, proof);
+  const showDraw = sale.draw && (await import("./draw.js")).showDraw;
   /** @type {SaleStatus} */
   let status;
   const refresh = await follow(
@@ -30,7 +30,7 @@ async function followSale(sale, account) {
       status = latest;
       showChoices(sale, status);
       showGates(status);
-      if (status.draw) showDraw(sale.id, status.draw, () => line.place?.ticket);
+      if (status.draw) showDraw?.(sale.id, status.draw, () => line.place?.ticket);
       line.follow(status);
       return status.poll_after_ms;
     },
@@ -46,18 +46,16 @@ async function followSale(sale, account) {
 }
 
 /**
- * A link can be opened within the second for which the product is cached without its new sale.
+ * The cached product lacks a sale that is under a second old, and lists only its latest ones.
  * @param {string} saleId
  * @returns {Promise<Product>}
  */
 async function loadProductOf(saleId) {
   const { product_id } = await get(`/api/sales/${saleId}`);
-  return persist(async () => {
-    /** @type {Product} */
-    const product = await send("GET", `/api/products/${product_id}`);
-    if (!product.sales.some(({ id }) => id === saleId)) throw new Problem("unavailable");
-    return product;
-  });
+  const path = `/api/products/${product_id}`;
+  /** @type {Product} */
+  const product = await get(path);
+  return product.sales.some(({ id }) => id === saleId) ? product : get(path, { sale: saleId });
 }
 
 openPage(["sale", "line"], async (_shop, account) => {
