@@ -53,10 +53,10 @@ static const struct {
         { "你的订单已退款",
           "你的订单已退款，共 {amount} 已原路退回。" ORDER_ZH } } },
     { MAIL_PARTLY_REFUNDED, {
-        { "Part of your order has been refunded",
-          "{amount} of the {total} has gone back the way you paid." ORDER_EN },
-        { "你的订单已部分退款",
-          "订单金额 {total} 中的 {amount} 已原路退回。" ORDER_ZH } } },
+        { "Part of your order is being refunded",
+          "{amount} of the {total} is going back the way you paid." ORDER_EN },
+        { "你的订单正在部分退款",
+          "订单金额 {total} 中的 {amount} 将原路退回。" ORDER_ZH } } },
     { MAIL_STRAY_REFUNDED, {
         { "Your payment has been refunded",
           "A payment of {amount} came after the order had ended or been paid.\n"
