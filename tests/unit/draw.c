@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "base/file.h"
 #include "sheet/name_list.h"
 #include "shop/draw_record.h"
