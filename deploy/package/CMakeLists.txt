@@ -15,7 +15,7 @@ set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_CONTACT "The seckill contributors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "self-hosted flash-sale shop")
 set(CPACK_PACKAGE_DESCRIPTION "Sells a limited stock to a crowd that arrives at once, without overselling.
-It runs a private nginx and Redis, and keeps its records in SQLite or PostgreSQL.")
+It runs a private nginx and Redis, with records in SQLite or PostgreSQL.")
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
