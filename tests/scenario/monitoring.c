@@ -130,6 +130,7 @@ Scenario(monitoring, the_doctor_fails_only_for_what_would_spoil_a_sale)
     assert_problem_with(shop, "shop.public_url = shop.example", "public URL");
     assert_problem_with(shop, "limits.rules = missing.json", "frequency rules");
     assert_problem_with(shop, "wechat.merchant_id = 1", "wechat");
+    assert_problem_with(shop, "webhook.url = nowhere", "webhook");
     assert_problem_with(shop, "shop.colour = red", "seckill.ini line");
     assert_problem_with(shop, "redis.url = unix://missing.sock", "Redis: cannot use");
     assert_problem_with(shop, text("database.url = postgresql://127.0.0.1:%d/none", scenario_port()),

@@ -26,13 +26,12 @@ static void check_providers(Doctor *doctor)
                       "stripe: with a test key, orders count as paid though no money moves");
 }
 
-/* Calls wait in the outbox meanwhile, so this spoils no sale. */
 static void check_channel(Doctor *doctor, const char *name, const char *url,
                           const char *(*check)(const Settings *settings, Arena *arena))
 {
     const char *problem = check(&doctor->store->settings, doctor->store->arena);
     if (*url)
-        doctor_report(doctor, grade_of(problem, false), "correct that in " SETTINGS_FILE, "%s: %s",
+        doctor_report(doctor, grade_of(false, problem), "correct that in " SETTINGS_FILE, "%s: %s",
                       name, problem ? problem : "set up");
 }
 
