@@ -72,7 +72,7 @@ Rows vitals_of_outbox(Store *store)
                     "SELECT channel, SUM(is_due) AS due, SUM(needs_person) AS stuck,"
                     " MAX(is_due * ($1 - since)) AS oldest_ms FROM"
                     " (SELECT channel, needs_person, COALESCE(failing_since, due_at, $1) AS since,"
-                    " CASE WHEN failures > 0 OR background = 0 AND COALESCE(due_at, 0) <= $1"
+                    " CASE WHEN failures > 0 OR lane < 2 AND COALESCE(due_at, 0) <= $1"
                     " THEN 1 ELSE 0 END AS is_due FROM outbox) calls"
                     " GROUP BY channel ORDER BY channel",
                     sql_int(store->now_ms));
