@@ -184,7 +184,8 @@ Findings findings_make(Arena *arena, const Script *script, const ScratchShop *sh
         .caveats = { .arena = arena },
     };
     add_peaks(evidence, &findings.figures[FIGURE_COUNT - 2], &findings.figures[FIGURE_COUNT - 1]);
-    if (add_caveats(evidence, shop, &findings.caveats))
+    const bool fell_behind = add_caveats(evidence, shop, &findings.caveats);
+    if (fell_behind)
         findings.grade = GRADE_UNSURE;
     if (add_troubles(evidence, &findings.troubles))
         findings.grade = GRADE_STRUGGLED;
@@ -192,6 +193,10 @@ Findings findings_make(Arena *arena, const Script *script, const ScratchShop *sh
         findings.grade = GRADE_BROKEN;
     findings.headline = verdicts[findings.grade][0];
     findings.summary = verdicts[findings.grade][1];
+    if (fell_behind && findings.grade == GRADE_STRUGGLED)
+        findings.summary = TEXT(
+            "%s The rehearsal competed with the shop for the processor, so the shop may do better with the machine to itself.",
+            findings.summary);
     return findings;
 }
 
