@@ -11,10 +11,12 @@
 #define AFTER_FAILURE_US (3 * SECOND_US)
 #define QUEUED_POLL_US_MIN (250 * MILLISECOND_US)
 #define QUEUED_POLL_US_MAX (4 * SECOND_US)
+#define QUESTIONS_SPREAD_US_MAX (30 * SECOND_US)
 #define BOT_PAUSE_US (50 * MILLISECOND_US)
 #define BOT_HEAD_START_US (2 * SECOND_US)
 
-enum { TRIES_MAX = 5, RETRY_AFTER_S_MAX = 10, PATIENT_PERCENT = 20, UNPAID_PERCENT = 20 };
+enum { TRIES_MAX = 5, RETRY_AFTER_S_MAX = 10, QUESTIONS_PER_SECOND = 10000 };
+enum { PATIENT_PERCENT = 20, UNPAID_PERCENT = 20 };
 
 /* SplitMix64, with a state for each person, so that a seed gives each the same character. */
 static int64_t random_below(Person *person, int64_t bound)
@@ -160,6 +162,13 @@ static bool has_turn_come(Crowd *crowd, const Person *person, json_object *statu
            number_of(json_object_object_get(option, "line"), "served") >= person->place;
 }
 
+/* Everybody learns of the draw in the same second, so the page spreads the first questions. */
+static int64_t question_delay_us(const Crowd *crowd, Person *person)
+{
+    const int64_t spread_us = crowd->script->buyers * SECOND_US / QUESTIONS_PER_SECOND;
+    return person->place ? 0 : random_below(person, MIN(spread_us, QUESTIONS_SPREAD_US_MAX));
+}
+
 static void after_status(Crowd *crowd, Person *person, const Answer *answer)
 {
     if (!person->is_watching)
@@ -167,7 +176,8 @@ static void after_status(Crowd *crowd, Person *person, const Answer *answer)
     const bool is_free = !person->acting.fetch.is_pending;
     if (crowd->script->mode == MODE_DRAW) {
         if (has_turn_come(crowd, person, answer->json) && is_free)
-            plan(crowd, &person->acting, STEP_PLACE, crowd->now_us);
+            plan(crowd, &person->acting, STEP_PLACE,
+                 crowd->now_us + question_delay_us(crowd, person));
     } else if (is_free && strcmp(crowd_text(answer->json, "state"), "open") == 0) {
         press(crowd, person, crowd->now_us + reaction_us(crowd, person));
     }
