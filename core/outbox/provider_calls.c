@@ -14,6 +14,7 @@
 enum {
     RIVAL_WAIT_MAX_MS = 5000,
     RIVAL_POLL_MS = 100,
+    CREATION_FAILURES_TO_ALERT = 5,
     /* Notifications may be lost. The longer a checkout stays unpaid, the less often we ask. */
     CHECKOUT_WATCH_MIN_MS = 10000,
     REFUND_WATCH_MIN_MS = 60000,
@@ -137,8 +138,13 @@ static void raise_refusal(Store *store, const Checkout *checkout, const char *pr
 static Ruling conclude_creation(Store *store, Delivery *delivery, Checkout *checkout,
                                 const Answer *answer)
 {
-    if (answer->kind == ANSWER_NONE)
-        return retry(delivery, answer);
+    if (answer->kind == ANSWER_NONE) {
+        const Ruling ruling = retry(delivery, answer);
+        /* The checkout will give up before its own row becomes an alert. */
+        if (delivery->row.failures == CREATION_FAILURES_TO_ALERT)
+            raise_refusal(store, checkout, ruling.problem);
+        return ruling;
+    }
     if (answer->payer) {
         checkout->payer = answer->payer;
         checkout->sign_in_code = NULL;

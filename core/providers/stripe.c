@@ -172,6 +172,7 @@ static void read_object(const Exchange *exchange, Topic topic, Fields object, Bu
     const Settings *settings = exchange->settings;
     const bool is_live = strstr(settings->stripe_secret_key, "k_live_") != NULL;
     const int64_t scale = scale_of(settings->shop_currency);
+    INVARIANT(scale > 0); /* Or Stripe would not be offered. */
     const int64_t amount = wire_amount(object, topic == TOPIC_PAYMENT ? "amount_total" : "amount");
     const char *status = wire_text(object, "status");
     Report report = {

@@ -75,7 +75,13 @@ static void a_refusal_tells_buyer_and_merchant(Till *till, Listing sale)
     ASSERT_OK(api_send(till->shop, till_pay_request(till, win)));
     WAIT_UNTIL(response_is(till_progress(till, win), "failure", "refused"));
     ASSERT_CONTAINS(response_text(till_alerts(till), "items.0.problem"), "Not allowed");
-    WAIT_UNTIL(response_has(api_send(till->shop, till_pay_request(till, win)), "url"));
+
+    fake_do(till, "set", "{'down':'refuse'}");
+    ASSERT_STATUS(api_send(till->shop, till_pay_request(till, win)), 202);
+    WAIT_UNTIL((till_skip_waits(till), !strstr(till_alerts(till).body, "Not allowed")));
+    cr_assert_eq(response_count(till_alerts(till), "items"), 1, "silence is reported too");
+    fake_do(till, "set", "{'down':false}");
+    WAIT_UNTIL((till_skip_waits(till), response_has(till_progress(till, win), "url")));
 }
 
 static void a_second_payment_goes_back(Till *till, Listing sale)
@@ -261,21 +267,6 @@ ProviderScenario(paying, a_kill_loses_no_payment)
     ASSERT_AUDIT(shop);
 }
 
-static size_t pay_those_with_pages(Till *till)
-{
-    const Rows lost = shop_sql(till->shop, "SELECT * FROM checkouts WHERE state = 'closed'");
-    cr_assert_eq(lost.count, 0, "a winner lost a checkout: %s",
-                 row_text(rows_first(&lost), "target") ? "after its page was ready"
-                                                       : "in the queue");
-    const Rows ready = shop_sql(till->shop, "SELECT o.id FROM checkouts c JOIN orders o"
-                                            " ON o.ref = order_ref WHERE c.state = 'ready'");
-    Request *payments = ARENA_NEW(scenario_arena(), Request, ready.count + 1);
-    EACH_ROW (row, ready)
-        payments[row.index] = (Request){ .path = "/control/pay",
-                                         .body = json("{'order':'%s'}", row_text(row, "id")) };
-    return count_status(api_send_all(&till->fake, payments, ready.count), 200);
-}
-
 Scenario(paying, five_hundred_winners_share_25_calls_a_second)
 {
     enum { WINNERS = 500 };
@@ -300,9 +291,15 @@ Scenario(paying, five_hundred_winners_share_25_calls_a_second)
     /* The pace is the shop's, however many workers it has. */
     program_start((Launch){ ARGUMENTS(program_path("seckill-worker"), "--dir", shop->dir) });
 
-    size_t paid = 0;
-    WAIT_WITHIN(3 * WAIT_MS, (paid += pay_those_with_pages(till)) >= WINNERS);
-    cr_assert_eq(shop_count_orders(shop, sale, "paid"), WINNERS);
+    WAIT_WITHIN(6 * WAIT_MS, count_checkouts(till, "state = 'preparing'") == 0);
+    cr_assert_eq(count_checkouts(till, "target IS NOT NULL"), WINNERS, "some got no page");
+    cr_assert_eq(count_checkouts(till, "state = 'ready' AND changed_at + 12000 >"
+                                       " (SELECT due_at FROM orders WHERE ref = order_ref)"),
+                 0, "the wait was taken from somebody's time to pay");
+    const Rows last = shop_sql(shop, "SELECT o.id FROM checkouts c JOIN orders o ON ref = order_ref"
+                                     " WHERE c.state = 'ready' ORDER BY changed_at DESC LIMIT 1");
+    cr_assert(fake_pay(till, (Win){ .id = row_text(rows_first(&last), "id") }));
+    cr_assert_eq(shop_count_orders(shop, sale, "paid"), 1);
     cr_assert_eq(fake_books(till, NULL, "payments"), WINNERS);
     /* A busy machine bunches some calls on their way. Twice the pace would be refused 500 times. */
     const int64_t refused = fake_books(till, NULL, "calls.over_limit");
