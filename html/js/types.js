@@ -69,6 +69,7 @@
 /**
  * @typedef {object} Gates
  * @property {boolean} invite_only
+ * @property {boolean} email_required
  * @property {number | null} work_bits
  * @property {number | null} min_account_age_s
  */

@@ -84,6 +84,7 @@ function termsOf(values) {
     mode: values.mode,
     public_source: values.public_source,
     invite_only: Boolean(values.invite_only),
+    email_required: Boolean(values.email_required),
     work_bits: Number(values.work_bits),
     min_account_age_s: 3600 * Number(values.min_account_age_hours),
     ...stockOf(values),
@@ -94,6 +95,7 @@ openOfficePage(["new-sale", "fairness"], async (shop) => {
   const product = await get(`/api/merchant/products/${idParameter("product")}`);
   const times = windowFields();
   fill({
+    "email-required": shop.mail,
     product: { textContent: product.name, href: `/merchant/product?id=${product.id}` },
     currency: shop.currency,
     window: [times.element],

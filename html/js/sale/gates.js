@@ -1,19 +1,37 @@
 // What a sale asks of those who buy or enter.
 
 /** @import {Account, Gates, Sale} from "../types.js" */
-import { isProblem } from "../lib/api.js";
+import { get, isProblem } from "../lib/api.js";
 import { prove } from "../lib/background.js";
 import { fill } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { explain, t, tOr } from "../lib/text.js";
 
+const CONFIRMATION_POLL_MS = 5000;
+
 /** @param {Gates} gates */
-export function showGates({ invite_only, min_account_age_s }) {
+export function showGates({ invite_only, min_account_age_s, email_required }) {
   const conditions = [
     invite_only && t("gate.invite"),
     min_account_age_s && t("gate.account_age", { time: duration(min_account_age_s) }),
+    email_required && t("gate.email"),
   ];
   fill({ gates: conditions.filter(Boolean).join(" · ") });
+}
+
+/**
+ * Asks for an address in good time. Its link may be opened on another device, and reading the
+ * account is what then gives this one a token that passes.
+ * @param {Account | null} account
+ */
+export function askForEmail(account) {
+  const lacksOne = account?.role === "buyer" && !account.email;
+  fill({ "confirm-email": lacksOne });
+  if (!lacksOne || !account.pending_email) return;
+  setTimeout(
+    async () => askForEmail(await get("/api/me").catch(() => account)),
+    CONFIRMATION_POLL_MS,
+  );
 }
 
 /**

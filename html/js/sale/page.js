@@ -9,7 +9,7 @@ import { idParameter, openPage, parameter } from "../lib/page.js";
 import { offerPurchase } from "./buy.js";
 import { showChoices } from "./choices.js";
 import { showCountdown } from "./countdown.js";
-import { showGates, startProof } from "./gates.js";
+import { askForEmail, showGates, startProof } from "./gates.js";
 import { Line } from "./line.js";
 import { showProduct, showTerms } from "./product.js";
 import { stateNow } from "./state.js";
@@ -71,5 +71,6 @@ openPage(["sale", "line"], async (_shop, account) => {
   fill({ offer: Boolean(sale), "no-offer": !sale });
   if (!sale) return;
   showTerms(sale);
+  if (sale.email_required) account.then(askForEmail, () => {});
   await followSale(sale, account);
 });
