@@ -63,7 +63,8 @@ Test(draw, every_ticket_is_as_likely_at_every_position)
     const double expected = (double)DRAWS / TICKETS;
     double sum = 0;
     for (int cell = 0; cell < TICKETS * TICKETS; cell++) {
-        const double off = counts[cell / TICKETS][cell % TICKETS] - expected;
+        const int count = counts[cell / TICKETS][cell % TICKETS];
+        const double off = count - expected;
         sum += off * off / expected;
     }
     cr_assert_lt(sum * (TICKETS - 1) / TICKETS, chi_square_max);
