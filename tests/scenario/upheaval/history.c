@@ -39,13 +39,12 @@ bool state_is_stored(const char *state)
     return *state && strcmp(state, "queued") != 0 && strcmp(state, "failed") != 0;
 }
 
-static const Wish *new_wish(History *history)
+static const Wish *new_wish(History *history, SaleKind sale)
 {
     Wish *wish = ARENA_NEW(scenario_arena(), Wish, 1);
     wish->buyer = history_pick(history, BUYERS);
-    wish->sale = (SaleKind)history_pick(history, SALE_COUNT);
+    wish->sale = sale;
     wish->quantity = 1 + (int64_t)history_pick(history, SCARCE_CAP);
-    wish->began_ms = clock_steady_ms();
     wish->request = buy_request(history->buyers[wish->buyer], history->sales[wish->sale]);
     wish->request.body = json("{'quantity':%d}", (int)wish->quantity);
     wish->request.key = text("wish-%zu", history->wishes.len);
@@ -77,7 +76,8 @@ static Event choose_event(History *history)
 {
     const size_t wishes = BUFFER_COUNT(&history->wishes, Wish *), dice = history_pick(history, 16);
     if (dice < 4 || !history->wins.len)
-        return (Event){ ACT_BUY, new_wish(history), NULL, clock_steady_ms() };
+        return (Event){ ACT_BUY, new_wish(history, dice % 2 ? AMPLE : SCARCE), NULL,
+                        clock_steady_ms() };
     if (dice < 6)
         return (Event){ ACT_BUY,
                         BUFFER_ITEMS(&history->wishes, Wish *)[history_pick(history, wishes)], NULL,
@@ -179,11 +179,20 @@ void history_read_all(History *history)
     end_wave(history, &wave);
 }
 
-bool history_has_sold_since(const History *history, int64_t since_ms)
+static Win *send_alone(History *history, Event event)
 {
-    EACH (Win, win, &history->wins) {
-        if (win->wish->began_ms >= since_ms && state_is_stored(win->state))
-            return true;
-    }
-    return false;
+    Event *kept = ARENA_NEW(scenario_arena(), Event, 1);
+    *kept = event;
+    Wave wave = start_wave(history, kept, 1);
+    end_wave(history, &wave);
+    return kept->win;
+}
+
+bool history_buy_one(History *history, int64_t deadline_ms)
+{
+    const int64_t began_ms = clock_steady_ms();
+    Win *win = send_alone(history, (Event){ ACT_BUY, new_wish(history, AMPLE), NULL, began_ms });
+    while (win && strcmp(win->state, "queued") == 0 && scenario_pause(began_ms) < deadline_ms)
+        send_alone(history, event_on(ACT_READ, win));
+    return win && state_is_stored(win->state);
 }

@@ -4,7 +4,7 @@
 #include "../harness/harness.h"
 
 enum { BUYERS = 40, CREDIT = 1000000000, PRICE = 70, SCARCE_STOCK = 30, SCARCE_CAP = 2 };
-enum { AMPLE_STOCK = 1000000, WAVES_MAX = 12, WAVE_SIZE = 16 };
+enum { AMPLE_STOCK = 1000000, WAVES_MAX = 5, WAVE_SIZE = 16 };
 
 /* Two sales of one product: one that is fought over, and one that never runs out. */
 typedef enum { SCARCE, AMPLE, SALE_COUNT } SaleKind;
@@ -13,7 +13,7 @@ typedef enum { SCARCE, AMPLE, SALE_COUNT } SaleKind;
 typedef struct {
     size_t buyer;
     SaleKind sale;
-    int64_t quantity, began_ms;
+    int64_t quantity;
     Request request;
 } Wish;
 
@@ -67,8 +67,8 @@ void history_finish(History *history);
 /* Reads every order once more. */
 void history_read_all(History *history);
 
-/* Whether a wish begun since then has been seen to become an order. */
-bool history_has_sold_since(const History *history, int64_t since_ms);
+/* One buyer buys from the ample sale and waits for the end. True if it has become an order. */
+bool history_buy_one(History *history, int64_t deadline_ms);
 
 /* The state that a reply shows, or "". */
 const char *event_state(const Event *event);

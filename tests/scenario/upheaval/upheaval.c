@@ -113,11 +113,12 @@ static const char *play(World *world, const Plan *plan)
     suffer(world, plan);
 
     const int64_t ended_ms = clock_steady_ms();
-    int64_t took_ms = 0;
-    for (; !history_has_sold_since(history, ended_ms); took_ms = clock_steady_ms() - ended_ms) {
-        cr_assert_lt(took_ms, RESUMES_WITHIN_MS, "selling did not resume after %s", names.ptr);
-        history_step(history);
-    }
+    while (!history_buy_one(history, ended_ms + RESUMES_WITHIN_MS) &&
+           scenario_pause(ended_ms) < ended_ms + RESUMES_WITHIN_MS)
+        continue;
+    const int64_t took_ms = clock_steady_ms() - ended_ms;
+    cr_assert_lt(took_ms, RESUMES_WITHIN_MS, "selling did not resume after %s", names.ptr);
+    history_run(history, CALM_MS);
     const char *broken = history_check(history, loses);
     cr_log_info("replies=%zu paid=%d cancelled=%d expired=%d failed=%d resumed_ms=%d: %s",
                 BUFFER_COUNT(&history->events, Event *), count_wins(history, "paid"),
