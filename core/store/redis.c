@@ -169,6 +169,7 @@ static bool prepare_repeat(Redis *redis, Call *calls, size_t count)
     const RedisNode *loaded = NULL;
     for (Call *call = calls; call < calls + count; call++) {
         RedisNode *sender = redis->owners[call->tag];
+        INVARIANT(sender != NULL);
         const bool moved = was_refused(call, "MOVED "), asks = was_refused(call, "ASK ");
         RedisNode *named =
             moved || asks ? redis_shards_named(redis, sender, strrchr(call->error.detail, ' ') + 1)
