@@ -86,20 +86,21 @@ static Error send(Store *store, const Buffer *parcels, Buffer *wrong)
         calls[i] = apply_call(store->arena, &BUFFER_ITEMS(parcels, Parcel)[i]);
     TRY(redis_run_some(store->redis, calls, count));
 
-    Buffer delivered = { .arena = store->arena }, new_sales = { .arena = store->arena };
+    Buffer delivered = { .arena = store->arena }, unloaded = { .arena = store->arena };
     for (size_t i = 0; i < count; i++) {
         const Parcel *parcel = &BUFFER_ITEMS(parcels, Parcel)[i];
         const bool is_new = str_is(calls[i].reply.text, "missing") && sale_is_new(&parcel->sale);
-        if (is_new)
-            *BUFFER_PUSH(&new_sales, int64_t) = parcel->sale.id;
-        if (is_new || str_is(calls[i].reply.text, "applied"))
+        const bool needs_load = is_new || str_is(calls[i].reply.text, "shrunk");
+        if (needs_load)
+            *BUFFER_PUSH(&unloaded, int64_t) = parcel->sale.id;
+        if (needs_load || str_is(calls[i].reply.text, "applied"))
             *BUFFER_PUSH(&delivered, Parcel) = *parcel;
         else if (!calls[i].error.code)
             *BUFFER_PUSH(wrong, int64_t) = parcel->sale.id;
     }
-    if (new_sales.len)
-        TRY(sale_state_load(store, BUFFER_ITEMS(&new_sales, int64_t),
-                            BUFFER_COUNT(&new_sales, int64_t)));
+    if (unloaded.len)
+        TRY(sale_state_load(store, BUFFER_ITEMS(&unloaded, int64_t),
+                            BUFFER_COUNT(&unloaded, int64_t)));
     return delivered.len ? DB_WRITE(store->db, forget(store, &delivered)) : OK;
 }
 

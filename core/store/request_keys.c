@@ -1,5 +1,11 @@
 #include "store/request_keys.h"
 
+#include "base/clock.h"
+
+#define KEPT_MS (30 * DAY_MS)
+
+enum { KEYS_A_STEP = 1000 };
+
 Error request_keys_use(Store *store, const char *scope, int64_t key_hash, const char *meaning,
                        bool *seen)
 {
@@ -11,7 +17,25 @@ Error request_keys_use(Store *store, const char *scope, int64_t key_hash, const 
         return fail(ERR_IDEMPOTENCY_MISMATCH, NULL);
     if (!*seen)
         db_query(store->db,
-                 "INSERT INTO request_keys (scope, key_hash, meaning) VALUES ($1, $2, $3)",
-                 sql_text(scope), sql_int(key_hash), sql_text(meaning));
+                 "INSERT INTO request_keys (scope, key_hash, meaning, used_at)"
+" VALUES ($1, $2, $3, $4)",
+                 sql_text(scope), sql_int(key_hash), sql_text(meaning), sql_int(store->now_ms));
     return OK;
+}
+
+static Error delete_through(Store *store, int64_t used_at_ms)
+{
+    db_query(store->db, "DELETE FROM request_keys WHERE used_at <= $1", sql_int(used_at_ms));
+    return OK;
+}
+
+Error request_keys_prune(Store *store, bool *more)
+{
+    const Rows old = db_query(store->db,
+                              "SELECT used_at FROM request_keys WHERE used_at < $1 ORDER BY used_at LIMIT $2",
+                              sql_int(store->now_ms - KEPT_MS), sql_int(KEYS_A_STEP));
+    *more = old.count == KEYS_A_STEP;
+    if (!old.count)
+        return OK;
+    return DB_WRITE(store->db, delete_through(store, row_int((Row){ &old, old.count - 1 }, "used_at")));
 }

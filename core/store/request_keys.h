@@ -9,3 +9,6 @@
  */
 MUST_CHECK Error request_keys_use(Store *store, const char *scope, int64_t key_hash,
                                   const char *meaning, bool *seen);
+
+/* Forgets some keys that are 30 days old, in its own transaction. Sets `*more` if others may be. */
+MUST_CHECK Error request_keys_prune(Store *store, bool *more);

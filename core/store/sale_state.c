@@ -63,6 +63,7 @@ void sale_state_add_terms(Call *call, const Sale *sale)
     add_field(call, "opens_at", sale->opens_at_ms);
     add_field(call, "closes_at", sale->closes_at_ms);
     add_field(call, "paused", sale->paused);
+    add_field(call, "shrunk", sale->shrunk);
     add_text(call, "mode", sale_mode_names[sale->mode]);
     add_field(call, "invite_only", sale->gates.invite_only);
     add_field(call, "work_bits", sale->gates.work_bits);

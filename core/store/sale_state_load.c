@@ -101,7 +101,9 @@ static Error send_rows(Store *store, Loading *loading, const Part *part, Rows ro
     if (!rows.count)
         return OK;
     Call call = load_call(store, loading, part, rows);
-    return redis_run(store->redis, &call, 1);
+    TRY(redis_run(store->redis, &call, 1));
+    /* To go on would add the later pages to that other load a second time. */
+    return str_is(call.reply.text, "stale") ? fail(ERR_BUSY, "another process is loading the sale") : OK;
 }
 
 /* Sends every full page, and leaves the rows after those in `rest`. */
@@ -125,13 +127,15 @@ static Error send_pages(Store *store, Loading *loading, const Part *part, Rows *
 static Error load_all_but_last(Store *store, int64_t sale_id, Call *last_call)
 {
     Loading loading = { 0 };
-    Rows rest;
+    Rows rest = { 0 };
     TRY(sale_load(store, sale_id, &loading.sale));
+    if (!loading.sale.shrunk) {
     TRY(send_pages(store, &loading, &invites, &rest));
     TRY(send_rows(store, &loading, &invites, rest));
     TRY(send_pages(store, &loading, &entrants, &rest));
     TRY(send_rows(store, &loading, &entrants, rest));
     TRY(send_pages(store, &loading, &orders, &rest));
+    }
     *last_call = load_call(store, &loading, &orders, rest);
     sale_state_add_whole(last_call, &loading.sale, loading.waiting);
     return OK;

@@ -2,6 +2,7 @@
 
 #include "store/draws.h"
 #include "store/effects.h"
+#include "store/shrinking.h"
 
 #include <inttypes.h>
 
@@ -83,6 +84,7 @@ Error sale_load(Store *store, int64_t sale_id, Sale *sale)
         .opens_at_ms = row_int(row, "opens_at"),
         .closes_at_ms = row_int(row, "closes_at"),
         .paused = row_int(row, "paused"),
+        .shrunk = row_int(row, "shrunk"),
         .countries = row_text(row, "countries"),
         .address_required = row_int(row, "address_required"),
         .charge_balance = row_int(row, "charge_balance"),
@@ -121,6 +123,7 @@ static void store_window(Store *store, const Sale *sale)
     db_query(store->db, "UPDATE sales SET opens_at = $2, closes_at = $3, paused = $4 WHERE id = $1",
              sql_int(sale->id), sql_maybe(sale->opens_at_ms), sql_maybe(sale->closes_at_ms),
              sql_int(sale->paused));
+    shrinking_reconsider(store, sale->id);
     effects_add(store, (Effect){ .sale_id = sale->id });
 }
 

@@ -4,6 +4,7 @@ ARGV     1 sale id   2 product id   3 epoch   4 number of the first effect
          5 effects, each: buyer (6), option (1), news (1), and the differences free, unpaid, held (4, signed)
          6... the sale's terms, as fields and values
 Returns  "applied" | "missing" | "wrong", where Redis is of another epoch or has skipped an effect
+         | "shrunk", where it has only the small record of an earlier epoch, and needs a load
 Keeps    A freed unit goes to those who wait for it, before any buyer can see it.
 Retry    Safe: effects are numbered, and those already applied are passed over.
 ]]
@@ -22,8 +23,9 @@ end
 
 register("apply", function(keys, args)
   local sale_key = keys[SALE]
-  local epoch, applied, loading = unpack(redis.call("HMGET", sale_key, "epoch", "effects", "loading"))
+  local epoch, applied, loading, shrunk = unpack(redis.call("HMGET", sale_key, "epoch", "effects", "loading", "shrunk"))
   if not epoch then return "missing" end
+  if shrunk == "1" and tonumber(epoch) < tonumber(args[3]) then return "shrunk" end
   local first, effects = tonumber(args[4]), args[5]
   if loading or epoch ~= args[3] or applied + 1 < first then return "wrong" end
   local start = (applied + 1 - first) * EFFECT_SIZE + 1
@@ -44,6 +46,7 @@ register("apply", function(keys, args)
   for option, free in pairs(freed) do redis.call("HINCRBY", sale_key, "free:" .. option, decimal(free)) end
   redis.call("HINCRBY", sale_key, "unpaid", decimal(unpaid))
   redis.call("HSET", sale_key, "effects", decimal(first + #effects / EFFECT_SIZE - 1), unpack(args, 6))
+  if redis.call("HGET", sale_key, "shrunk") == "1" then redis.call("UNLINK", keys[BUYERS]) end
   line_count(sale_key, waiting)
   line_hand_over(keys, args[1], args[2], now_ms())
   return "applied"
