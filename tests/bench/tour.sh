@@ -170,7 +170,7 @@ visit_whole_shop() {
 # tour PRODUCTS ORDERS. Each figure but the whole-shop ones is the median of five visits.
 tour() {
   local began_us picture
-  picture=$(find docs/images -name '*.png' | sort | head -n 1)
+  picture=$(find docs/images -name '*.webp' | sort | head -n 1)
   copy_shop "$1" "$2"
   began_us=$(now_us)
   run_shop
