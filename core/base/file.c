@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,4 +61,16 @@ const char *file_write(Arena *arena, const char *path, Str content, mode_t mode)
     if (!written)
         unlink(draft);
     return problem;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
+{
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+bool file_remove_tree(const char *path)
+{
+    enum { OPEN_FOLDERS_MAX = 16 };
+    return nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS) == 0;
 }

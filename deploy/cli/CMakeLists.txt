@@ -3,6 +3,7 @@ seckill_sources(seckill)
 seckill_embed(seckill nginx_templates "${PROJECT_SOURCE_DIR}/nginx/*.conf")
 seckill_embed(seckill redis_config "${PROJECT_SOURCE_DIR}/deploy/redis.conf")
 target_include_directories(seckill PRIVATE .)
+seckill_use(seckill zlib)
 seckill_use_core(seckill)
 
 # Each commands/NAME.c defines NAME_command.

@@ -8,6 +8,3 @@ const char *draft_absolute(Arena *arena, const char *path);
 
 /* Renames, durably. */
 MUST_CHECK Error draft_publish(Arena *arena, const char *from, const char *to);
-
-/* Removes a folder with all that is in it. */
-void draft_discard(const char *folder);

@@ -76,7 +76,8 @@ static Error write_backup(Store *store, void *context)
 {
     const char *path = context;
     struct stat found;
-    if (lstat(path, &found) == 0 && !(S_ISREG(found.st_mode) && (!found.st_size || seal_is_on(path))))
+    if (lstat(path, &found) == 0 &&
+        !(S_ISREG(found.st_mode) && (!found.st_size || seal_is_on(path))))
         return failf(store->arena, ERR_BAD_INPUT,
                      "%s exists and is not a backup, so it is not replaced", path);
 
@@ -84,7 +85,7 @@ static Error write_backup(Store *store, void *context)
     if (!mkdtemp(folder))
         return fail(ERR_UNAVAILABLE, file_problem(store->arena, "write", path));
     const Error error = write_in(store, folder, path);
-    draft_discard(folder);
+    file_remove_tree(folder);
     if (!error.code)
         printf("saved %s\n", path);
     return error;

@@ -130,9 +130,9 @@ static Error restore_into(Restore *restore)
     Error error = claim_empty(restore, folder);
     if (!error.code) {
         const char *draft = arena_printf(arena, "%s/" DRAFT_FOLDER, restore->dir);
-        draft_discard(draft); /* What a restore that was killed has left. */
+        file_remove_tree(draft); /* What a restore that was killed has left. */
         error = fill(restore, draft);
-        draft_discard(draft);
+        file_remove_tree(draft);
     }
     closedir(folder);
     return error;

@@ -7,7 +7,6 @@
 #include "rehearse/script.h"
 #include "run/logs.h"
 
-#include <ftw.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdio.h>
@@ -153,12 +152,6 @@ const char *scratch_open(ScratchShop *shop, Arena *arena, bool has_settings)
     return problem ? problem : start(shop);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 void scratch_close(ScratchShop *shop)
 {
     const int64_t deadline_ms = clock_steady_ms() + STOP_MS_MAX;
@@ -173,7 +166,6 @@ void scratch_close(ScratchShop *shop)
     times(&used);
     shop->cpu_us = (used.tms_cutime + used.tms_cstime) * SECOND_US / sysconf(_SC_CLK_TCK);
 
-    /* FTW_PHYS, because the folder holds a link to the pages. */
-    if (shop->folder && nftw(shop->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0)
+    if (shop->folder && !file_remove_tree(shop->folder))
         fprintf(stderr, "warning: %s\n", file_problem(shop->arena, "remove", shop->folder));
 }

@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "run/network.h"
+#include "run/pages.h"
 #include "run/template.h"
 #include "run/upstreams.h"
 
@@ -186,7 +187,9 @@ const char *nginx_configure(Arena *arena, const Settings *settings, const char *
                              template_fill(&values, file->text), 0600);
     if (!problem)
         problem = upstreams_write(arena, settings, settings->pools_rush, clock_now_ms());
-    return problem ? problem : add_link(arena, "html", pages_folder);
+    if (!problem)
+        problem = add_link(arena, "html", pages_folder);
+    return problem ? problem : pages_compress(arena, NGINX_FOLDER "/html", NGINX_FOLDER "/pages");
 }
 
 const char *nginx_check_ports(Arena *arena, const Settings *settings)

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "base/file.h"
 
-#include <ftw.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PAUSE_MIN_MS = 5, PAUSE_MAX_MS = 100, FILE_SIZE_MAX = 256 << 20, OPEN_FOLDERS_MAX = 16 };
+enum { PAUSE_MIN_MS = 5, PAUSE_MAX_MS = 100, FILE_SIZE_MAX = 256 << 20 };
 
 typedef struct Step {
     void (*call)(void *subject);
@@ -74,15 +73,9 @@ void scenario_clean_up(void)
     arena_close(&scenario.arena);
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *walk)
-{
-    (void)file, (void)kind, (void)walk;
-    return remove(path);
-}
-
 void scenario_remove(void *path)
 {
-    nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(path);
 }
 
 const char *scenario_folder(void)
