@@ -11,8 +11,9 @@ typedef struct {
     Buffer headers, body;
     int64_t retry_after_s;
     bool head_sent;
-    const char *request_id; /* nginx's, for an error to carry. NULL in the rush pool, and if cached. */
-    int64_t began_ms;       /* On the steady clock. */
+    const char
+        *request_id;  /* nginx's, for an error to carry. NULL in the rush pool, and if cached. */
+    int64_t began_ms; /* On the steady clock. */
 } Response;
 
 Response response_new(Arena *arena);

@@ -27,7 +27,8 @@ void server_run_blocking(Server *server)
     INVARIANT(epoll_ctl(poller, EPOLL_CTL_ADD, server->listener, &event) == 0);
 
     while (!stop_requested()) {
-        Connection *connection = connection_accept(server->listener, &server->peers, PEER_TIMEOUT_MS);
+        Connection *connection =
+            connection_accept(server->listener, &server->peers, PEER_TIMEOUT_MS);
         if (connection)
             serve(server, connection);
         else

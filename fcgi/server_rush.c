@@ -58,7 +58,8 @@ static void watch(const Loop *loop, int operation, int socket)
 static void accept_all(Loop *loop)
 {
     for (Connection *connection;
-         (connection = connection_accept(loop->server->listener, &loop->server->peers, PEER_TIMEOUT_MS));) {
+         (connection =
+              connection_accept(loop->server->listener, &loop->server->peers, PEER_TIMEOUT_MS));) {
         const int socket = connection_socket(connection);
         *peer_at(loop, socket) = (Peer){ connection, false };
         watch(loop, EPOLL_CTL_ADD, socket);

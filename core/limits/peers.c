@@ -47,12 +47,14 @@ bool peers_admit(Peers *peers, int socket)
         return true;
     if (!address_parse(str_of(peer.text), &address))
         return false;
-    if (address_in_ranges(address, BUFFER_ITEMS(&peers->ranges, AddressRange), BUFFER_COUNT(&peers->ranges, AddressRange)))
+    if (address_in_ranges(address, BUFFER_ITEMS(&peers->ranges, AddressRange),
+                          BUFFER_COUNT(&peers->ranges, AddressRange)))
         return true;
 
     /* `seckill run` knocks from the host's own address, to see that a pool is up. */
     const bool is_own = strcmp(peer.text, end_of(socket, true).text) == 0;
-    if (!is_own && (!peers->logged_at_ms || clock_steady_ms() - peers->logged_at_ms > LOG_EVERY_MS)) {
+    if (!is_own &&
+        (!peers->logged_at_ms || clock_steady_ms() - peers->logged_at_ms > LOG_EVERY_MS)) {
         log_error("refused a connection from %s, which is not in backend.peers", peer.text);
         peers->logged_at_ms = clock_steady_ms();
     }

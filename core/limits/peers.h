@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 
 typedef struct {
-    Buffer ranges; /* AddressRange */
+    Buffer ranges;        /* AddressRange */
     int64_t logged_at_ms; /* Of the last refusal in the log, on the steady clock. */
 } Peers;
 

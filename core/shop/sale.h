@@ -57,7 +57,7 @@ typedef struct {
     int64_t created_at_ms; /* Also its first epoch, which no other database has used. */
     int64_t opens_at_ms, closes_at_ms;
     bool paused;
-    bool shrunk; /* Long closed, so Redis keeps none of its buyers. */
+    bool shrunk;           /* Long closed, so Redis keeps none of its buyers. */
     const char *countries; /* The codes of those served, as "CN,SG", or NULL for all. */
     bool address_required, charge_balance, digital, uses_codes;
     Gates gates;

@@ -43,7 +43,8 @@ Error moving_drain(Store *store, bool *drained)
 static Error record_secret(Store *store)
 {
     const Str secret = { (const char *)store->secret.bytes, KEY_SIZE };
-    db_query(store->db, "UPDATE format SET secret = $1", sql_text(str_to_hex(store->arena, secret)));
+    db_query(store->db, "UPDATE format SET secret = $1",
+             sql_text(str_to_hex(store->arena, secret)));
     return OK;
 }
 

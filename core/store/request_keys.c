@@ -18,7 +18,7 @@ Error request_keys_use(Store *store, const char *scope, int64_t key_hash, const 
     if (!*seen)
         db_query(store->db,
                  "INSERT INTO request_keys (scope, key_hash, meaning, used_at)"
-" VALUES ($1, $2, $3, $4)",
+                 " VALUES ($1, $2, $3, $4)",
                  sql_text(scope), sql_int(key_hash), sql_text(meaning), sql_int(store->now_ms));
     return OK;
 }
@@ -31,11 +31,12 @@ static Error delete_through(Store *store, int64_t used_at_ms)
 
 Error request_keys_prune(Store *store, bool *more)
 {
-    const Rows old = db_query(store->db,
-                              "SELECT used_at FROM request_keys WHERE used_at < $1 ORDER BY used_at LIMIT $2",
-                              sql_int(store->now_ms - KEPT_MS), sql_int(KEYS_A_STEP));
+    const Rows old = db_query(
+        store->db, "SELECT used_at FROM request_keys WHERE used_at < $1 ORDER BY used_at LIMIT $2",
+        sql_int(store->now_ms - KEPT_MS), sql_int(KEYS_A_STEP));
     *more = old.count == KEYS_A_STEP;
     if (!old.count)
         return OK;
-    return DB_WRITE(store->db, delete_through(store, row_int((Row){ &old, old.count - 1 }, "used_at")));
+    return DB_WRITE(store->db,
+                    delete_through(store, row_int((Row){ &old, old.count - 1 }, "used_at")));
 }

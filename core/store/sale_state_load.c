@@ -103,7 +103,8 @@ static Error send_rows(Store *store, Loading *loading, const Part *part, Rows ro
     Call call = load_call(store, loading, part, rows);
     TRY(redis_run(store->redis, &call, 1));
     /* To go on would add the later pages to that other load a second time. */
-    return str_is(call.reply.text, "stale") ? fail(ERR_BUSY, "another process is loading the sale") : OK;
+    return str_is(call.reply.text, "stale") ? fail(ERR_BUSY, "another process is loading the sale")
+                                            : OK;
 }
 
 /* Sends every full page, and leaves the rows after those in `rest`. */
@@ -130,11 +131,11 @@ static Error load_all_but_last(Store *store, int64_t sale_id, Call *last_call)
     Rows rest = { 0 };
     TRY(sale_load(store, sale_id, &loading.sale));
     if (!loading.sale.shrunk) {
-    TRY(send_pages(store, &loading, &invites, &rest));
-    TRY(send_rows(store, &loading, &invites, rest));
-    TRY(send_pages(store, &loading, &entrants, &rest));
-    TRY(send_rows(store, &loading, &entrants, rest));
-    TRY(send_pages(store, &loading, &orders, &rest));
+        TRY(send_pages(store, &loading, &invites, &rest));
+        TRY(send_rows(store, &loading, &invites, rest));
+        TRY(send_pages(store, &loading, &entrants, &rest));
+        TRY(send_rows(store, &loading, &entrants, rest));
+        TRY(send_pages(store, &loading, &orders, &rest));
     }
     *last_call = load_call(store, &loading, &orders, rest);
     sale_state_add_whole(last_call, &loading.sale, loading.waiting);

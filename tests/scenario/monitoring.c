@@ -68,7 +68,8 @@ Scenario(monitoring, metrics_are_private_and_sum_all_processes)
 
 Scenario(monitoring, an_outage_is_shown_logged_and_counted)
 {
-    Shop *shop = shop_start((ShopOptions){ .settings = { "metrics.token=" TOKEN, "pools.shop=1" } });
+    Shop *shop =
+        shop_start((ShopOptions){ .settings = { "metrics.token=" TOKEN, "pools.shop=1" } });
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':30");
     const Person buyer = shop_buyer(shop), merchant = shop_merchant(shop);
     cr_assert_null(response_header(api_get(shop, ANYONE, "/api/products/99"), "X-Request-Id"));
@@ -122,7 +123,8 @@ Scenario(monitoring, the_doctor_fails_only_for_what_would_spoil_a_sale)
     shop_redis(shop, "CONFIG", "SET", "maxmemory-policy", "noeviction", "maxmemory", "1000");
     ASSERT_CONTAINS(examine(shop, 1), "PROBLEM  Redis memory");
     shop_redis(shop, "CONFIG", "SET", "maxmemory", "0");
-    cr_assert_eq(prlimit(shop->supervisor->pid, RLIMIT_NOFILE, &(struct rlimit){ 512, 512 }, NULL), 0);
+    cr_assert_eq(prlimit(shop->supervisor->pid, RLIMIT_NOFILE, &(struct rlimit){ 512, 512 }, NULL),
+                 0);
     ASSERT_CONTAINS(examine(shop, 1), "PROBLEM  open files: 512");
 
     shop_stop(shop);
@@ -133,6 +135,7 @@ Scenario(monitoring, the_doctor_fails_only_for_what_would_spoil_a_sale)
     assert_problem_with(shop, "webhook.url = nowhere", "webhook");
     assert_problem_with(shop, "shop.colour = red", "seckill.ini line");
     assert_problem_with(shop, "redis.url = unix://missing.sock", "Redis: cannot use");
-    assert_problem_with(shop, text("database.url = postgresql://127.0.0.1:%d/none", scenario_port()),
+    assert_problem_with(shop,
+                        text("database.url = postgresql://127.0.0.1:%d/none", scenario_port()),
                         "the database failed");
 }

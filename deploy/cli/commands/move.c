@@ -85,7 +85,8 @@ static int move(Invocation *invocation)
 {
     const char *url = invocation->operands[0];
     if (!db_is_url(url))
-        return command_refuse(EXIT_USAGE, "URL must look like postgresql://user:password@host/name");
+        return command_refuse(EXIT_USAGE,
+                              "URL must look like postgresql://user:password@host/name");
     return command_finish(move_shop(invocation, url).detail);
 }
 

@@ -5,7 +5,8 @@
 
 static const char introduction[] =
     "# Settings\n\n"
-    "Settings stand in `DIR/" SETTINGS_FILE "`, as `key = value` under `[section]`, and are read at the start.\n"
+    "Settings stand in `DIR/" SETTINGS_FILE
+    "`, as `key = value` under `[section]`, and are read at the start.\n"
     "`seckill run --set section.key=value` overrides one for that run. A path in the file counts from DIR.\n"
     "This page is the output of `seckill settings`.\n";
 

@@ -48,7 +48,8 @@ static void check_lists(Doctor *doctor)
     const Error error = vitals_of_lists(store, &lists);
     if (error.code || lists.unloaded_tags) {
         doctor_report(doctor, GRADE_PROBLEM, mend, "sales: %s",
-                      error.code ? error.detail : "not loaded into Redis, so nothing can be bought");
+                      error.code ? error.detail
+                                 : "not loaded into Redis, so nothing can be bought");
         return;
     }
     const bool is_paced = store->settings.worker_orders_per_second;

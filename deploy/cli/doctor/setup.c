@@ -39,13 +39,15 @@ static void check_public_url(Doctor *doctor)
 {
     const Settings *settings = &doctor->store->settings;
     const char *url = settings_public_url(settings, doctor->store->arena);
-    const char *mend = "set shop.public_url to the address that buyers use, like https://shop.example";
+    const char *mend =
+        "set shop.public_url to the address that buyers use, like https://shop.example";
     const bool is_secure = str_starts_with(str_of(url), STR("https://"));
     const char *host = is_secure || str_starts_with(str_of(url), STR("http://"))
                            ? strchr(url, ':') + strlen("://")
                            : "";
     if (!*host || strpbrk(host, "/?# "))
-        doctor_report(doctor, GRADE_PROBLEM, mend, "public URL: %s is not a scheme and a host", url);
+        doctor_report(doctor, GRADE_PROBLEM, mend, "public URL: %s is not a scheme and a host",
+                      url);
     else if (str_starts_with(str_of(host), STR("127.")) ||
              str_starts_with(str_of(host), STR("localhost")))
         doctor_report(doctor, GRADE_WARNING, mend,
