@@ -3,7 +3,6 @@
 #include "providers/wire.h"
 
 #include <openssl/pem.h>
-#include <sodium.h>
 
 enum { NONCE_SIZE = 12, TAG_SIZE = 16 };
 
@@ -49,19 +48,7 @@ const char *wechat_sign(Arena *arena, const Settings *settings, Str message)
               1);
     EVP_MD_CTX_free(context);
 
-    const size_t length = sodium_base64_encoded_len(size, sodium_base64_VARIANT_ORIGINAL);
-    return sodium_bin2base64(arena_alloc(arena, length), length, signature, size,
-                             sodium_base64_VARIANT_ORIGINAL);
-}
-
-/* Empty unless it is base64. */
-static Str decode(Arena *arena, Str text)
-{
-    char *bytes = arena_alloc(arena, text.len + 1);
-    size_t size = 0;
-    const int failed = sodium_base642bin((void *)bytes, text.len, text.ptr, text.len, NULL, &size,
-                                         NULL, sodium_base64_VARIANT_ORIGINAL);
-    return (Str){ bytes, failed ? 0 : size };
+    return base64_encode(arena, (Str){ (const char *)signature, size });
 }
 
 bool wechat_verify(Arena *arena, const Settings *settings, const HttpMessage *message,
@@ -77,7 +64,7 @@ bool wechat_verify(Arena *arena, const Settings *settings, const HttpMessage *me
                   str_of(http_header(message, "Wechatpay-Nonce")).ptr);
     buffer_add(&text, message->body);
     buffer_add_text(&text, "\n");
-    const Str signature = decode(arena, str_of(http_header(message, "Wechatpay-Signature")));
+    const Str signature = base64_decode(arena, str_of(http_header(message, "Wechatpay-Signature")));
 
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     const bool is_good = EVP_DigestVerifyInit(context, NULL, EVP_sha256(), NULL,
@@ -91,7 +78,7 @@ bool wechat_verify(Arena *arena, const Settings *settings, const HttpMessage *me
 bool wechat_decrypt(Arena *arena, const char *key, Str nonce, Str associated, Str sealed,
                     Str *plain)
 {
-    const Str bytes = decode(arena, sealed);
+    const Str bytes = base64_decode(arena, sealed);
     if (nonce.len != NONCE_SIZE || bytes.len < TAG_SIZE)
         return false;
     const size_t size = bytes.len - TAG_SIZE;

@@ -1,5 +1,6 @@
 #include "store/pictures.h"
 
+#include "base/base64.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -9,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HASH_SIZE = 16, ENCODING = sodium_base64_VARIANT_ORIGINAL };
+enum { HASH_SIZE = 16 };
 
 Picture picture_of(Arena *arena, Str webp)
 {
@@ -44,24 +45,16 @@ Error picture_load(Store *store, Str name, Picture *picture)
     if (!found.count)
         return fail(ERR_NOT_FOUND, "there is no such picture");
 
-    const Str base64 = str_of(row_text(rows_first(&found), "base64"));
-    unsigned char *bytes = arena_alloc(store->arena, base64.len);
-    *picture = (Picture){ wanted, { (const char *)bytes, 0 } };
-    if (sodium_base642bin(bytes, base64.len, base64.ptr, base64.len, NULL, &picture->webp.len, NULL,
-                          ENCODING))
-        return fail(ERR_UNAVAILABLE, "the stored picture is damaged");
-    return OK;
+    *picture = (Picture){ wanted, base64_decode(store->arena,
+                                                str_of(row_text(rows_first(&found), "base64"))) };
+    return picture->webp.len ? OK : fail(ERR_UNAVAILABLE, "the stored picture is damaged");
 }
 
 static void keep(Store *store, const Picture *picture)
 {
-    const size_t size = sodium_base64_encoded_len(picture->webp.len, ENCODING);
-    const char *base64 =
-        sodium_bin2base64(arena_alloc(store->arena, size), size,
-                          (const unsigned char *)picture->webp.ptr, picture->webp.len, ENCODING);
     db_query(store->db,
              "INSERT INTO pictures (name, base64) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-             sql_text(picture->name), sql_text(base64));
+             sql_text(picture->name), sql_text(base64_encode(store->arena, picture->webp)));
 }
 
 /* The copy goes before the commit: a missing one is made again, but a stray one would stay. */

@@ -1,6 +1,6 @@
 /* Backends on other hosts. Each host is a folder of its own, and all share one loopback address. */
+#include "harness/cluster.h"
 #include "harness/harness.h"
-#include "harness/servers.h"
 
 #include "base/file.h"
 
@@ -21,7 +21,7 @@ typedef struct {
 
 static const char *at(int port)
 {
-    return text("%s:%d", servers_address(), port);
+    return text("%s:%d", cluster_address(), port);
 }
 
 static void write_settings(const Rush *rush, const Shop *host, const char *own)
@@ -49,7 +49,7 @@ static Shop *new_backend(const Rush *rush, int port, const char *peers)
 /* No request has a key, and some are POSTs to the shop pool: nobody could safely repeat them. */
 static Listing open_front(Rush *rush, const char *backends)
 {
-    rush->shared_settings = servers_start();
+    rush->shared_settings = cluster_settings(cluster_start());
     rush->front = shop_new((ShopOptions){ .needs_sqlite = true });
     list_backends(rush, backends);
     shop_run(rush->front);
@@ -177,7 +177,7 @@ Scenario(backends, are_added_restarted_and_drained_in_a_rush_with_no_failed_requ
 static void open_silent_port(int port)
 {
     struct sockaddr_in address = { .sin_family = AF_INET, .sin_port = htons((uint16_t)port) };
-    inet_pton(AF_INET, servers_address(), &address.sin_addr);
+    inet_pton(AF_INET, cluster_address(), &address.sin_addr);
     const int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     const int filler = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     cr_assert(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
@@ -210,7 +210,7 @@ Scenario(backends, a_dead_one_is_passed_over_and_a_stranger_is_not_heard)
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Response reply;
         WAIT_UNTIL(
-            strstr((reply = api_get(rush.front, ANYONE, paths[i][0])).head, servers_address()));
+            strstr((reply = api_get(rush.front, ANYONE, paths[i][0])).head, cluster_address()));
         ASSERT_CONTAINS(response_header(ASSERT_OK(reply), "X-Backend"), ", unix:");
         ASSERT_CONTAINS(shop_log(guarded, paths[i][1]), refusal);
     }

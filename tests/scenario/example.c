@@ -1,6 +1,6 @@
 /* deploy/example/run, used as its reader would. */
+#include "harness/cluster.h"
 #include "harness/harness.h"
-#include "harness/servers.h"
 
 #include "base/file.h"
 
@@ -23,7 +23,7 @@ static Program *start_example(void)
 {
     Program *example = program_start((Launch){ ARGUMENTS(
         "env", text("SECKILL=%s", program_path("seckill")), text("TMPDIR=%s", scenario_folder()),
-        (EXAMPLE_FOLDER "/run"), "8080", servers_address()) });
+        (EXAMPLE_FOLDER "/run"), "8080", cluster_address()) });
     scenario_defer(interrupt, example);
     WAIT_WITHIN(START_WAIT_MS,
                 program_has_ended(example) || strstr(file_text(example->out_path), "ready: "));
@@ -37,7 +37,7 @@ static Shop host_of(const Program *example, const char *name)
     cr_assert(str_is(str_cut(&output, ' '), "hosts:"));
     const Str hosts = str_cut(&output, '\n');
     return (Shop){ .dir = text("%.*s/%s", (int)hosts.len, hosts.ptr, name),
-                   .url = text("http://%s:8080", servers_address()) };
+                   .url = text("http://%s:8080", cluster_address()) };
 }
 
 /* The upload goes to a backend, whose folder nginx cannot see. */
@@ -75,7 +75,7 @@ Scenario(example, sells_exactly_its_stock_through_three_backends_and_leaves_noth
         size_t answered = 0;
         for (size_t i = 0; i < replies.count; i++)
             answered += str_is(str_of(response_header(replies.items[i], "X-Backend")),
-                               text("%s:%d", servers_address(), port));
+                               text("%s:%d", cluster_address(), port));
         cr_assert_gt(answered, BUYERS / 4);
     }
     WAIT_UNTIL(shop_count_orders(&front, sale, "unpaid") == STOCK);

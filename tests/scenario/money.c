@@ -1,21 +1,13 @@
 #include "harness/harness.h"
 #include "harness/orders.h"
 
-static Responses send_copies(Shop *shop, Request request, size_t count)
-{
-    Request *copies = ARENA_NEW(scenario_arena(), Request, count);
-    for (size_t i = 0; i < count; i++)
-        copies[i] = request;
-    return api_send_all(shop, copies, count);
-}
-
 Scenario(money, a_balance_is_credited_once_charged_once_and_never_goes_below_zero)
 {
     Shop *shop = shop_start((ShopOptions){ .rules = NO_LIMITS });
     const Person buyer = shop_buyer(shop);
     Request credit = { "POST", text("/api/accounts/%s/credits", buyer.id), shop_admin(shop).token,
                        json("{'amount':700}"), .key = "top-up" };
-    cr_assert_eq(count_status(send_copies(shop, credit, 10), 200), 10);
+    cr_assert_eq(count_status(api_send_copies(shop, credit, 10), 200), 10);
     cr_assert_eq(balance_of(shop, buyer), 700);
     credit.body = json("{'amount':701}");
     ASSERT_PROBLEM(api_send(shop, credit), 422, "idempotency_mismatch");
@@ -57,7 +49,7 @@ Scenario(money, refunds_are_partial_or_whole_and_return_units_by_the_rules)
 
     const Request part = { "POST", text("/api/orders/%s/refund", unshipped), merchant.token,
                            json("{'amount':300}"), .key = "sorry" };
-    cr_assert_eq(count_status(send_copies(shop, part, 5), 200), 5);
+    cr_assert_eq(count_status(api_send_copies(shop, part, 5), 200), 5);
     cr_assert_eq(balance_of(shop, buyer), 300);
     cr_assert_str_eq(response_text(order_read(shop, buyer, unshipped), "state"), "paid");
     ASSERT_PROBLEM(order_post(shop, merchant, unshipped, "refund", json("{'amount':701}")), 400,

@@ -4,7 +4,7 @@ rounds=1
 
 everything() {
   echo "$server"
-  pgrep --parent "$server" | while read -r pid; do echo "$pid" && pgrep --parent "$pid" || true; done
+  pgrep --parent "$server,$(pgrep --parent "$server" --delimiter ,)"
 }
 
 cpu_ns() {

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DATA_SCRIPT (SECKILL_SOURCE_DIR "/deploy/example/data")
+#define DATA_SCRIPT (EXAMPLE_FOLDER "/data")
 
 static void run_script(const char *const *arguments)
 {
@@ -22,13 +22,21 @@ static void stop_servers(void *dir)
     program_run((Launch){ ARGUMENTS(DATA_SCRIPT, "stop", dir) });
 }
 
+const char *cluster_address(void)
+{
+    cr_assert_eq(chmod(scenario_folder(), 0711), 0);
+    const int pid = (int)getpid(); /* It has 22 bits at most. */
+    return text("127.%d.%d.%d", 64 + (pid >> 16), (pid >> 8) & 255, pid & 255);
+}
+
+const char *cluster_settings(Cluster cluster)
+{
+    return file_text(text("%s/" SETTINGS_FILE, cluster.dir));
+}
+
 Cluster cluster_start(void)
 {
-    /* The ports are fixed, so the address is made from one that nobody else has. */
-    const int unique = scenario_port();
-    Cluster cluster = { text("%s/cluster", scenario_folder()),
-                        text("127.%d.%d.1", unique / 256, unique % 256) };
-    cr_assert_eq(chmod(scenario_folder(), 0711), 0);
+    Cluster cluster = { text("%s/cluster", scenario_folder()), cluster_address() };
     scenario_defer(stop_servers, (void *)cluster.dir);
     run_script(ARGUMENTS(DATA_SCRIPT, "start", cluster.dir, cluster.address));
 
@@ -44,7 +52,7 @@ Shop *cluster_open_shop(Cluster cluster, ShopOptions options)
     options.needs_sqlite = true; /* Only so that it gets no other database. */
     Shop *shop = shop_new(options);
     cr_assert_eq(mkdir(shop->dir, 0755), 0);
-    const char *settings = file_text(text("%s/" SETTINGS_FILE, cluster.dir));
+    const char *settings = cluster_settings(cluster);
     cr_assert_null(
         file_write(scenario_arena(), shop_path(shop, SETTINGS_FILE), str_of(settings), 0600));
     shop_run(shop);

@@ -4,6 +4,8 @@
 
 #include "sales.h"
 
+#define EXAMPLE_FOLDER SECKILL_SOURCE_DIR "/deploy/example"
+
 /* Nodes count from 1. */
 enum { CLUSTER_NODES = 6, CLUSTER_SHARDS = 3 };
 
@@ -11,7 +13,16 @@ typedef struct {
     const char *dir, *address, *password;
 } Cluster;
 
+/*
+ * A loopback address that is this scenario's alone, so that fixed ports on it are free. It also
+ * opens the scenario's folder to PostgreSQL's user.
+ */
+const char *cluster_address(void);
+
 Cluster cluster_start(void);
+
+/* The lines of seckill.ini that name both. */
+const char *cluster_settings(Cluster cluster);
 
 /* A running shop whose settings name both. */
 Shop *cluster_open_shop(Cluster cluster, ShopOptions options);
