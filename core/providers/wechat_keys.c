@@ -1,5 +1,7 @@
 #include "providers/wechat_keys.h"
 
+#include "base/base64.h"
+
 #include "providers/wire.h"
 
 #include <openssl/pem.h>

@@ -71,7 +71,8 @@ Error name_list_read(Arena *arena, Str file, const char *charset, Sheet *names)
         return failf(arena, ERR_TOO_LARGE, "a list may have %d names", NAME_ROWS_MAX);
     TRY(fail_if(problem, ERR_BAD_INPUT));
 
-    for (const SheetRow *row = names->rows; row < names->rows + names->count; row++) {
+    for (size_t i = 0; i < names->count; i++) {
+        const SheetRow *row = &names->rows[i];
         if (row->overflows)
             return failf(arena, ERR_BAD_INPUT,
                          "row %" PRId64 " has more cells than the header; a name that holds the"

@@ -12,7 +12,7 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 10_000 },
   use: {
-    launchOptions: { executablePath: chromium },
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
     locale: "en-US",
     actionTimeout: 15_000,
     screenshot: "only-on-failure",

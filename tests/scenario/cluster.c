@@ -108,8 +108,11 @@ static void assert_others_work(const Mall *mall, int lost)
             ASSERT_PROBLEM(buy(mall->shop, mall->buyer, sale), 503, "unavailable");
             continue;
         }
-        await_selling(mall, sale);
-        const char *order_id = buy_unpaid(mall->shop, mall->buyer, sale);
+        /* Each rush process stalls once, when it first meets the silent shard. */
+        Response won;
+        WAIT_UNTIL((won = buy(mall->shop, mall->buyer, sale)).status == 202);
+        const char *order_id = response_text(won, "id");
+        order_await(mall->shop, mall->buyer, order_id, "unpaid");
         ASSERT_OK(order_post(mall->shop, mall->buyer, order_id, "cancel", NULL));
         WAIT_UNTIL(!shop_sql_int(mall->shop, "SELECT 1 FROM effects WHERE sale_id = %s", sale.id));
     }
