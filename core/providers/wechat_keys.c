@@ -1,7 +1,6 @@
 #include "providers/wechat_keys.h"
 
 #include "base/base64.h"
-
 #include "providers/wire.h"
 
 #include <openssl/pem.h>
