@@ -39,7 +39,6 @@ const char *webhook_check(const Settings *settings, Arena *arena)
 
 static void emit_delivery_details(Store *store, Buffer *json, const Order *order)
 {
-    emit_bool(json, "on_hold", order->on_hold);
     Address address;
     order_view_address(json, address_of_order(store, order->ref, &address) ? &address : NULL);
 
