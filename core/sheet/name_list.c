@@ -60,12 +60,10 @@ static Error add_heading(Arena *arena, Str list, Str *column)
 Error name_list_read(Arena *arena, Str file, const char *charset, Sheet *names)
 {
     const char *problem = sheet_read(arena, file, charset, &form, names);
-    if (problem && strstr(problem, "no header row")) {
-        if (memchr(file.ptr, '\0', file.len))
-            return fail(ERR_BAD_INPUT, "a list in UTF-16 needs the heading \"name\" above it");
-        const size_t mark = str_starts_with(file, STR("\uFEFF")) ? strlen("\uFEFF") : 0;
-        TRY(add_heading(arena, (Str){ file.ptr + mark, file.len - mark }, &file));
-        problem = sheet_read(arena, file, charset, &form, names);
+    if (names->headless.ptr) {
+        Str column;
+        TRY(add_heading(arena, names->headless, &column));
+        problem = sheet_read(arena, column, "utf-8", &form, names);
     }
     if (names->is_too_long)
         return failf(arena, ERR_TOO_LARGE, "a list may have %d names", NAME_ROWS_MAX);

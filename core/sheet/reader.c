@@ -205,6 +205,7 @@ const char *sheet_read(Arena *arena, Str file, const char *charset, const SheetF
         if (reader.most_found > closest.most_found)
             closest = reader;
     }
+    sheet->headless = text;
     const Str name = column_name(form, closest.missing);
     return arena_printf(arena, "the file has no header row with a column named \"%.*s\"",
                         (int)name.len, name.ptr);

@@ -24,6 +24,7 @@ typedef struct {
     const SheetRow *rows; /* Those below the header that have anything in the form's columns. */
     size_t count;
     bool is_too_long; /* Tells that problem from the others. */
+    Str headless;     /* Where the problem is that no row is a header: the file, in UTF-8. */
 } Sheet;
 
 /* `charset` is a name that iconv knows. NULL, or a problem that names the cause. */

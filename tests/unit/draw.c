@@ -102,6 +102,7 @@ Test(draw, an_invite_list_reads_the_same_however_it_was_saved)
     for (size_t i = 0; i < COUNT_OF(files); i++)
         cr_expect_str_eq(names_in(files[i], "utf-8"), "ann|张三|Bo Li|", "%s", files[i]);
     cr_expect_str_eq(names_in("ann\n\xd5\xc5\xc8\xfd", "gb18030"), "ann|张三|");
+    cr_expect_str_eq(names_in("ann\xa3\xac\xd5\xc5\xc8\xfd", "gb18030"), "ann|张三|");
     cr_expect_str_eq(names_in("\"Li, Bo\"\nann", "utf-8"), "Li, Bo|ann|");
 
     cr_expect(strstr(names_in("ann\nbo,Oslo\n", "utf-8"), "line 2 has several cells"));
