@@ -78,12 +78,6 @@ static Error tell_redis(Request *request)
     return OK;
 }
 
-static Error run_in_transaction(Request *request)
-{
-    request->store->now_ms = clock_now_ms(); /* Deadlines are judged after the wait for the lock. */
-    return request->route->handler(request);
-}
-
 static Error run_handler(Request *request)
 {
     const Route *route = request->route;
@@ -93,7 +87,7 @@ static Error run_handler(Request *request)
         return OK;
     }
     const bool writes = route->pool == SHOP && route->method != GET && !route->own_transaction;
-    TRY(writes ? REQUEST_WRITE(request, run_in_transaction(request)) : route->handler(request));
+    TRY(writes ? REQUEST_WRITE(request, route->handler(request)) : route->handler(request));
     return tell_redis(request);
 }
 

@@ -1,6 +1,7 @@
 /* One request, from its parameters to its reply. It and all that it points to live in `arena`. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/fields.h"
 #include "connection.h"
 #include "limits/limits.h"
@@ -56,7 +57,11 @@ MUST_CHECK Error request_key_hash(const Request *request, int64_t *hash);
 /* With an Idempotency-Key, sets `*seen` if this caller has already done this on this path. */
 MUST_CHECK Error request_once(const Request *request, const char *meaning, bool *seen);
 
-/* Runs `work` in a write transaction, and logs the route's action in it. */
+/*
+ * Runs `work` in a write transaction, and logs the route's action in it. The clock is read again
+ * first, so that deadlines are judged after the wait for the lock.
+ */
 #define REQUEST_WRITE(request, work) \
-    DB_WRITE((request)->store->db, request_log_action(request, work))
+    DB_WRITE((request)->store->db,   \
+             ((request)->store->now_ms = clock_now_ms(), request_log_action(request, work)))
 Error request_log_action(Request *request, Error outcome);

@@ -133,7 +133,6 @@ static Error begin_checkout(Request *request, const Order *order, Checkout *late
 static Error act_on(Request *request, Wish *wish, Order *order)
 {
     Store *store = request->store;
-    store->now_ms = clock_now_ms(); /* The deadline is judged after the wait for the lock. */
     Checkout latest;
     TRY(read_progress(request, order, &latest));
     if (order->state == ORDER_PAID) /* Which is what a second press asks for. */

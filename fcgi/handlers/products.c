@@ -1,7 +1,6 @@
 /* A merchant publishes, edits and deletes products. */
 #include "lookup.h"
 
-#include "base/clock.h"
 #include "media/markdown.h"
 
 enum { PRODUCT_NAME_LENGTH_MAX = 200 };
@@ -55,7 +54,6 @@ static Error store_deletion(Request *request)
     Product product;
     TRY(lookup_product(request, &product));
     request->action_detail = product.name;
-    request->store->now_ms = clock_now_ms(); /* Its sales close after the wait for the lock. */
     return product_delete(request->store, product.id);
 }
 

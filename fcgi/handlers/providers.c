@@ -1,7 +1,6 @@
 /* The routes that payment providers call. */
 #include "request.h"
 
-#include "base/clock.h"
 #include "base/fault.h"
 #include "base/file.h"
 #include "providers/provider.h"
@@ -22,7 +21,6 @@ static const char *find_header(void *source, const char *name)
 
 static Error take_reports(Store *store, const char *provider, const Buffer *reports)
 {
-    store->now_ms = clock_now_ms();
     for (size_t i = 0; i < BUFFER_COUNT(reports, Report); i++)
         TRY(report_take(store, provider, &BUFFER_ITEMS(reports, Report)[i]));
     fault_point("in-notification");
