@@ -114,18 +114,13 @@ void frequency_close(Frequency *frequency)
         limits_close(frequency->retired[i]);
 }
 
-static const char *address_of(const Request *request)
-{
-    return str_of(request_param(request, "REMOTE_ADDR")).ptr;
-}
-
 static void log_noticed(const Request *request, uint32_t noticed)
 {
     for (const Check *check = request->checks; noticed; check++, noticed >>= 1) {
         if (noticed & 1)
             log_info("MonitorMode: %s would refuse account %" PRId64 " at %s: %s %s",
                      limits_describe(request->arena, check), request->account.id,
-                     address_of(request), method_names[request->route->method], request->path);
+                     request_address(request), method_names[request->route->method], request->path);
     }
 }
 
@@ -184,8 +179,9 @@ Error frequency_admit(Request *request)
     if (!is_counted(request))
         return OK;
 
-    const Caller caller = { request->account.id, address_of(request), verbs[request->route->method],
-                            canonical_path(request), request->params };
+    const Caller caller = { request->account.id, request_address(request),
+                            verbs[request->route->method], canonical_path(request),
+                            request->params };
     Check checks[CHECKS_MAX];
     request->check_count = limits_select(frequency->limits, &caller, checks);
     request->checks = memcpy(ARENA_NEW(request->arena, Check, request->check_count), checks,

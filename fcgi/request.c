@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { KEY_LENGTH_MAX = 255, ID_LENGTH_MAX = 19 };
+enum { KEY_LENGTH_MAX = 255, ID_LENGTH_MAX = 19, CHARSET_LENGTH_MAX = 40 };
 
 const char *request_param(const Request *request, const char *name)
 {
@@ -16,6 +16,11 @@ const char *request_param(const Request *request, const char *name)
             return *param + length + 1;
     }
     return NULL;
+}
+
+const char *request_address(const Request *request)
+{
+    return str_of(request_param(request, "REMOTE_ADDR")).ptr;
 }
 
 Error request_query(const Request *request, const char *name, int64_t length_max,
@@ -46,6 +51,13 @@ Error request_query_id(const Request *request, const char *name, int64_t *id)
     *id = 0;
     if (digits && (!str_to_int(str_of(digits), id) || *id == 0))
         return failf(request->arena, ERR_BAD_INPUT, "%s must be an id", name);
+    return OK;
+}
+
+Error request_charset(const Request *request, const char **charset)
+{
+    TRY(request_query(request, "charset", CHARSET_LENGTH_MAX, charset));
+    *charset = *charset ? *charset : "utf-8";
     return OK;
 }
 

@@ -41,12 +41,18 @@ struct Request {
 /* A FastCGI parameter, such as HTTP_ORIGIN. NULL if it is absent. */
 const char *request_param(const Request *request, const char *name);
 
+/* The caller's network address, as nginx gives it. Never NULL. */
+const char *request_address(const Request *request);
+
 /* A query parameter as checked, trimmed text. NULL if it is absent or blank. */
 MUST_CHECK Error request_query(const Request *request, const char *name, int64_t length_max,
                                const char **value);
 
 /* The same for an id; 0 if it is absent. */
 MUST_CHECK Error request_query_id(const Request *request, const char *name, int64_t *id);
+
+/* The character set of an uploaded file: `?charset=`, or else UTF-8. */
+MUST_CHECK Error request_charset(const Request *request, const char **charset);
 
 /* Call once every field has been read: reports the first that is wrong, or one that is unknown. */
 MUST_CHECK Error request_check_fields(const Request *request);

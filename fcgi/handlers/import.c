@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { ROWS_A_TRANSACTION = 250, OPTION_LENGTH_MAX = 40, DETAIL_SIZE_MAX = 1024 };
+enum { ROWS_A_TRANSACTION = 250, PREVIEW_LENGTH_MAX = 40, DETAIL_SIZE_MAX = 1024 };
 
 static Error try_row(Request *request, ShippingRow *row, bool ships)
 {
@@ -98,14 +98,14 @@ static void emit_row(Buffer *json, const ShippingRow *row)
 static Error import_shipments(Request *request)
 {
     const char *preview, *charset;
-    TRY(request_query(request, "preview", OPTION_LENGTH_MAX, &preview));
-    TRY(request_query(request, "charset", OPTION_LENGTH_MAX, &charset));
+    TRY(request_query(request, "preview", PREVIEW_LENGTH_MAX, &preview));
+    TRY(request_charset(request, &charset));
     const bool is_preview = str_is(str_of(preview), "true");
     if (preview && !is_preview && strcmp(preview, "false") != 0)
         return fail(ERR_BAD_INPUT, "preview must be true or false");
     ShippingList list;
-    TRY(shipping_list_read(request->arena, request->body, charset ? charset : "utf-8",
-                           SHIPMENT_TEXT_LENGTH_MAX, &list));
+    TRY(shipping_list_read(request->arena, request->body, charset, SHIPMENT_TEXT_LENGTH_MAX,
+                           &list));
     TRY(settle_list(request, list, is_preview));
 
     Buffer *json = response_json(&request->response, 200);

@@ -5,7 +5,7 @@
 #include "sheet/name_list.h"
 #include "store/invites.h"
 
-enum { CHARSET_LENGTH_MAX = 40, UNKNOWN_SHOWN_MAX = 100 };
+enum { UNKNOWN_SHOWN_MAX = 100 };
 
 static Error store_list(Request *request, int64_t *account_ids, size_t count, bool invite_only)
 {
@@ -38,8 +38,8 @@ static Error replace_invites(Request *request)
     Sheet names;
     const char *charset;
     TRY(lookup_sale(request, &sale));
-    TRY(request_query(request, "charset", CHARSET_LENGTH_MAX, &charset));
-    TRY(name_list_read(request->arena, request->body, charset ? charset : "utf-8", &names));
+    TRY(request_charset(request, &charset));
+    TRY(name_list_read(request->arena, request->body, charset, &names));
 
     Buffer *json = response_json(&request->response, 200);
     int64_t *account_ids = ARENA_NEW(request->arena, int64_t, names.count);

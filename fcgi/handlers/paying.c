@@ -124,7 +124,7 @@ static Error begin_checkout(Request *request, const Order *order, Checkout *late
         return fail(ERR_BAD_INPUT, "state is not from this session's sign-in");
     Checkout checkout = { .provider = wish->provider->name,
                           .style = style,
-                          .payer_address = request_param(request, "REMOTE_ADDR"),
+                          .payer_address = request_address(request),
                           .sign_in_code = style == STYLE_IN_APP ? wish->sign_in_code : NULL };
     wish->queued = true;
     return checkout_open(store, order, &checkout);

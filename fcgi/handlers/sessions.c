@@ -18,11 +18,6 @@
 #define DEVICE_COOKIE "device"
 #define DEVICE_LIFETIME_S (365 * DAY_MS / SECOND_MS)
 
-static const char *caller_address(const Request *request)
-{
-    return request_param(request, "REMOTE_ADDR");
-}
-
 static Error read_credentials(Request *request, const char **name, const char **password)
 {
     *name = fields_text(request->fields, "name", NAME_LENGTH_MAX, 0);
@@ -74,7 +69,7 @@ void sessions_renew(Request *request, Buffer *json)
 
 static Error check_password(Request *request, Guess guess, const char *password, Error if_wrong)
 {
-    guess.address = caller_address(request);
+    guess.address = request_address(request);
     guess.device_mark = access_cookie(request, DEVICE_COOKIE);
     TRY(guess_count(request->store, &guess, &request->response.retry_after_s));
     if (!password_matches(guess.account->password_hash, password))
@@ -98,7 +93,7 @@ static Error check_not_banned(const Account *account)
 static Error create_buyer(Request *request, Account *account)
 {
     TRY(account_create(request->store, account));
-    return guesses_trust_address(request->store, account->id, caller_address(request));
+    return guesses_trust_address(request->store, account->id, request_address(request));
 }
 
 /* A proof fits one name, and is spent with it: a name can become free again. */

@@ -4,6 +4,7 @@
 #include "media/markdown.h"
 #include "providers/provider.h"
 #include "shop/currency.h"
+#include "store/emails.h"
 #include "store/pictures.h"
 #include "store/storefront.h"
 
@@ -28,7 +29,7 @@ static Error show_shop(Request *request)
     emit_int(json, "currency_digits", currency_digits(settings->shop_currency));
     emit_bool(json, "sign_up", settings->shop_sign_up);
     emit_int_or_null(json, "sign_up_work_bits", settings->limits_sign_up_work_bits);
-    emit_bool(json, "mail", *settings->mail_smtp_url);
+    emit_bool(json, "mail", emails_are_on(settings));
     providers_emit(json, "payment_methods", settings, -1);
     return OK;
 }
