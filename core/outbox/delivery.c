@@ -30,7 +30,6 @@ Delivery *delivery_open(const OutboxRow *row)
     delivery->row.kind = keep(delivery, row->kind);
     delivery->row.payload = keep(delivery, row->payload);
 
-    curl_easy_setopt(curl, CURLOPT_PRIVATE, delivery);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)DELIVERY_TIMEOUT_MS);
