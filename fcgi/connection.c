@@ -26,16 +26,15 @@ Connection *connection_accept(int listener, Peers *peers, int64_t timeout_ms)
         close(socket);
         return NULL;
     }
-    /* libfcgi blocks inside a request. nginx sends each one whole, so only a dead peer waits this
-     * out. */
+    /* libfcgi blocks inside a request. nginx sends each whole, so only a dead peer times out. */
     const struct timeval timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000 };
     setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
 
     Connection *connection = malloc(sizeof *connection);
     INVARIANT(connection != NULL);
-    FCGX_InitRequest(&connection->fcgi, -1,
-                     0); /* With no listener, it fails where it would accept. */
+    /* With no listener, it fails where it would accept. */
+    FCGX_InitRequest(&connection->fcgi, -1, 0);
     connection->fcgi.ipcFd = socket;
     connection->fcgi.keepConnection = 1;
     FCGX_Detach(&connection->fcgi); /* Else a close lingers for up to 2 s. */

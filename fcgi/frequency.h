@@ -25,8 +25,7 @@ void frequency_refresh(Frequency *frequency, const Store *store);
 /* Selects the request's checks and counts them; in the rush pool, the sale's batch counts them. */
 MUST_CHECK Error frequency_admit(Request *request);
 
-/* After a rush handler: counts a request that it has answered without Redis, before that is sent.
- */
+/* After a rush handler: counts a request that it has answered without Redis, before the reply. */
 void frequency_count_answered(Request *request);
 
 /* Puts a verdict into the response: its headers, or its refusal. */

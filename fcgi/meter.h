@@ -20,8 +20,7 @@ typedef struct {
 
 void meter_count(Meter *meter, ErrorCode code, int64_t took_ms);
 
-/* For the rush loop: adds a report, if one is due, to a round's `calls`; later, sees how it went.
- */
+/* For the rush loop: adds a report that is due to a round's `calls`; later, sees how it went. */
 void meter_add_call(Meter *meter, Pool pool, Buffer *calls);
 void meter_take_reply(Meter *meter, const Buffer *calls);
 

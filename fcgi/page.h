@@ -1,11 +1,9 @@
-/* Lists: `{"items": [...], "next": CURSOR or null}`. A cursor is the sort key of a page's last
- * item. */
+/* Lists: `{"items": [...], "next": CURSOR or null}`. A cursor is the last item's sort key. */
 #pragma once
 
 #include "request.h"
 
-/* Ask the store for PAGE_ROWS: the one row more than is shown tells whether there is a next page.
- */
+/* Ask the store for PAGE_ROWS: the extra row tells whether there is a next page. */
 enum { PAGE_SIZE = 50, PAGE_ROWS = PAGE_SIZE + 1, CURSOR_PARTS = 2 };
 
 typedef struct {
@@ -23,6 +21,5 @@ void page_end(Request *request, const Cursor *last);
 
 typedef void (*EmitRow)(Request *request, Buffer *json, Row row);
 
-/* A whole reply from rows that are sorted by their `id`, highest first. `emit` writes one's
- * members. */
+/* A whole reply from rows sorted by `id`, highest first. `emit` writes one row's members. */
 void page_of_rows(Request *request, Rows rows, EmitRow emit);

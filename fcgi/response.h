@@ -11,9 +11,8 @@ typedef struct {
     Buffer headers, body;
     int64_t retry_after_s;
     bool head_sent;
-    const char
-        *request_id;  /* nginx's, for an error to carry. NULL in the rush pool, and if cached. */
-    int64_t began_ms; /* On the steady clock. */
+    const char *request_id; /* For an error to carry. NULL in the rush pool, and if cached. */
+    int64_t began_ms;       /* On the steady clock. */
 } Response;
 
 Response response_new(Arena *arena);
@@ -36,8 +35,7 @@ void response_emit_problem(Buffer *json, Error error);
 /* Replaces the body with the problem. */
 void response_fail(Response *response, Error error);
 
-/* For a body too large to hold: sends what there is so far, and empties it. False if the peer left.
- */
+/* For a body too large to hold: sends it so far, and empties it. False if the peer left. */
 bool response_flush(Response *response, Connection *connection);
 
 void response_send(Response *response, Connection *connection);

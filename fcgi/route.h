@@ -1,5 +1,4 @@
-/* Routes are data. The dispatcher applies access, size and transaction, so no handler can forget.
- */
+/* Routes are data. The dispatcher applies access, size and transaction, so no handler forgets. */
 #pragma once
 
 #include "shop/error.h"
@@ -13,6 +12,7 @@ typedef enum { RUSH, SHOP, AUTH, POOL_COUNT } Pool;
 /* An admin passes MERCHANT too. Whose product or order it is, the handler asks through lookup.h. */
 typedef enum { ANYONE, SIGNED_IN, BUYER, MERCHANT, ADMIN, API_KEY } Access;
 
+/* A small body also passes NO_BODY, unparsed: a provider signs its exact bytes. */
 typedef enum { NO_BODY, JSON, LARGE_JSON, UPLOAD } Input;
 
 typedef struct {

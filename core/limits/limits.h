@@ -33,8 +33,7 @@ typedef struct {
     bool refused;
     size_t check; /* Its position. */
     int64_t count, ends_at_ms, now_ms;
-    uint32_t
-        noticed; /* A bit for each monitoring check that this request was the first to exceed. */
+    uint32_t noticed; /* A bit for each monitoring check that this request first exceeded. */
 } Verdict;
 
 /* How to refuse. */
@@ -64,8 +63,7 @@ typedef struct {
     const char *verb, *path;
 } Endpoint;
 
-/* What loads but is probably not meant, such as a rule that can match no route. NULL ends the list.
- */
+/* What loads but is probably not meant, such as a rule that matches no route. Up to a NULL. */
 const char *const *limits_review(const Limits *limits, Arena *arena, const Endpoint *endpoints,
                                  size_t count);
 

@@ -52,8 +52,7 @@ struct Limiter {
     Buffer periods;        /* const char *: the Period text of each group. */
 };
 
-/* Clients come first, so that one account's refused flood does not use up its address's allowance.
- */
+/* Clients come first, so that an account's refused flood spares its address's allowance. */
 enum { BY_CLIENT, BY_ADDRESS, LIMITER_COUNT };
 
 struct Limits {

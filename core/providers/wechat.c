@@ -51,8 +51,7 @@ static const char *check(const Settings *settings, Arena *arena)
                                                                          : NULL;
 }
 
-/* H5 does not work inside WeChat, and a code only with a second screen: so that is the last resort.
- */
+/* H5 does not work inside WeChat. A code needs a second screen, so it is the last resort. */
 static CheckoutStyle style_for(const Settings *settings, const char *user_agent)
 {
     if (strstr(user_agent, "MicroMessenger"))

@@ -22,8 +22,7 @@ static Error list_accounts(Request *request)
         views_account(json, &list.accounts[i]);
         emit_object_end(json);
     }
-    /* The cursor is the next page's first account, for the admin may anonymise any that is shown.
-     */
+    /* The cursor is the next page's first account: the admin may anonymise any that is shown. */
     page_end(request, list.count > PAGE_SIZE ? &(Cursor){ { list.accounts[PAGE_SIZE].id } } : NULL);
     return OK;
 }

@@ -84,8 +84,7 @@ Ruling smtp_conclude(Store *store, Delivery *delivery)
         return (Ruling){ RULING_DONE };
     long reply = 0;
     curl_easy_getinfo(delivery->curl, CURLINFO_RESPONSE_CODE, &reply);
-    /* A refused sign-in or STARTTLS is no fault of this one mail, which goes once that is mended.
-     */
+    /* A refused sign-in or STARTTLS is no fault of this mail, which goes once that is mended. */
     if (reply < SMTP_FAILURE || delivery->result == CURLE_LOGIN_DENIED ||
         delivery->result == CURLE_USE_SSL_FAILED)
         return delivery_retry(delivery);
