@@ -87,7 +87,7 @@ paths:
       requestBody: {content: {application/json: {schema: {properties: {role: {$ref: "#/components/schemas/Role"}, banned: {type: boolean}}}}}}
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
     delete:
-      summary: Anonymise an account. Its name, password, subject and addresses go; its orders and ledger stay.
+      summary: Anonymise an account. Its name, password, subject and addresses go; its orders and ledger stay. Refused on one's own account.
       x-access: admin
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}
   /api/accounts/{id}/password:
@@ -110,7 +110,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /api/sessions:
     post:
-      summary: Sign in for 30 days. Also sets the cookie.
+      summary: Sign in for `shop.session_s`, 30 days by default. Also sets the cookie.
       description: After 10 wrong passwords in 15 minutes, `rate_limited`. A `device` cookie marks a browser that has signed in before.
       x-access: anyone
       requestBody: {$ref: "#/components/requestBodies/Credentials"}
@@ -204,7 +204,7 @@ paths:
       parameters: [{$ref: "#/components/parameters/q"}, {$ref: "#/components/parameters/cursor"}]
       responses: {"200": {$ref: "#/components/responses/Products"}, default: {$ref: "#/components/responses/Problem"}}
     post:
-      summary: Publish a product. It is listed at once.
+      summary: Publish a product. It is listed at once, unless `listed` is false.
       x-access: merchant
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/ProductFields", required: [name]}}}}
       responses: {"201": {$ref: "#/components/responses/Created"}, default: {$ref: "#/components/responses/Problem"}}
@@ -322,7 +322,7 @@ paths:
     get:
       summary: A sale's orders, with their buyers.
       x-access: merchant
-      parameters: [{$ref: "#/components/parameters/cursor"}]
+      parameters: [{$ref: "#/components/parameters/orderState"}, {$ref: "#/components/parameters/orderSearch"}, {$ref: "#/components/parameters/cursor"}]
       responses: {"200": {$ref: "#/components/responses/Orders"}, default: {$ref: "#/components/responses/Problem"}}
   /api/sales/{id}/line:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -596,10 +596,10 @@ paths:
       summary: The merchant's orders, with their buyers.
       x-access: merchant
       parameters:
-        - &state {name: state, in: query, description: "An order state, or `to_ship`: paid and not digital", schema: {type: string}}
+        - &state {$ref: "#/components/parameters/orderState"}
         - &product {name: product, in: query, schema: {type: string}}
         - &sale {name: sale, in: query, schema: {type: string}}
-        - &who {name: q, in: query, description: A whole order id or buyer's name, schema: {type: string}}
+        - &who {$ref: "#/components/parameters/orderSearch"}
         - {$ref: "#/components/parameters/cursor"}
       responses: {"200": {$ref: "#/components/responses/Orders"}, default: {$ref: "#/components/responses/Problem"}}
   /api/merchant/orders/{id}:
@@ -699,6 +699,8 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string}}
     cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}
     q: {name: q, in: query, description: "Text to find, in any letter case", schema: {type: string, maxLength: 200}}
+    orderState: {name: state, in: query, description: "An order state after `queued`, or `to_ship`: paid and not digital", schema: {type: string}}
+    orderSearch: {name: q, in: query, description: A whole order id or buyer's name, schema: {type: string}}
     onlySale: {name: sale, in: query, description: Only this sale in `sales`, schema: {type: string}}
     idempotencyKey: {name: Idempotency-Key, in: header, description: Makes a retry harmless, schema: {type: string, minLength: 1, maxLength: 255}}
   requestBodies:
@@ -719,7 +721,7 @@ components:
     Products: {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/Page", properties: {items: {items: {$ref: "#/components/schemas/ProductCard"}}}}}}}
     Order: {description: The order, content: {application/json: {schema: {$ref: "#/components/schemas/OrderInFull"}}}}
     Orders: {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/Page", properties: {items: {items: {$ref: "#/components/schemas/Order"}}}}}}}
-    Problem: {description: A refusal. 429 and 503 carry `Retry-After`., content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}}
+    Problem: {description: "A refusal. 429 and 503 carry `Retry-After`.", content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}}
   schemas:
     Time: {type: [string, "null"], format: date-time}
     Money: {type: integer, minimum: 0, maximum: 10000000000, description: "Minor units, tax included"}
@@ -801,9 +803,9 @@ components:
         phone: {type: string, maxLength: 40}
         country: {type: string, description: ISO 3166-1 alpha-2}
         address: {type: string, maxLength: 500}
-        region: {type: string, maxLength: 100}
-        city: {type: string, maxLength: 100}
-        postcode: {type: string, maxLength: 20}
+        region: {type: [string, "null"], maxLength: 100}
+        city: {type: [string, "null"], maxLength: 100}
+        postcode: {type: [string, "null"], maxLength: 20}
     ProductFields:
       properties:
         name: {type: string, minLength: 1, maxLength: 200}
@@ -835,10 +837,10 @@ components:
       properties:
         price: {$ref: "#/components/schemas/Money"}
         list_price: {type: [integer, "null"], description: Shown struck out beside the price}
-        per_buyer: {type: [integer, "null"], minimum: 1, description: Units for one buyer over all options and orders. Without it there is no cap.}
+        per_buyer: {type: [integer, "null"], minimum: 1, maximum: 1000000000, description: Units for one buyer over all options and orders. Without it there is no cap.}
         opens_at: {$ref: "#/components/schemas/Time"}
         closes_at: {$ref: "#/components/schemas/Time"}
-        pay_within_s: {type: integer, minimum: 1, default: 900}
+        pay_within_s: {type: integer, minimum: 1, maximum: 2592000, default: 900}
         mode: {enum: [rush, draw], default: rush, description: A draw needs `opens_at`}
         shipping_fee: {$ref: "#/components/schemas/Money", default: 0, description: Once for each order}
         countries: {description: ISO 3166-1 alpha-2 codes. Empty means everywhere., items: {type: string}}
