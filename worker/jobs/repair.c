@@ -9,7 +9,7 @@
 #include "store/queue.h"
 #include "store/repair.h"
 
-enum { SURVEY_EVERY_MS = 500, SALES_A_HURRIED_STEP = 500, SALES_A_STROLLING_STEP = 20 };
+enum { SURVEY_EVERY_MS = 750, SALES_A_HURRIED_STEP = 500, SALES_A_STROLLING_STEP = 15 };
 
 typedef struct {
     RepairWalk walk;

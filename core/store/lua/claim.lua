@@ -13,6 +13,11 @@ local COUNTERS, OLDER_COUNTERS = 7, 8
 -- The steps in which the two differ. `begin` and `refusal` may return the name of a refusal.
 local buying, entering = {}, {}
 
+local function enqueue(batch, ...)
+  sale_enqueue(batch.keys, batch.sale, batch.sale_id, batch.product_id, batch.winners, batch.now, ...)
+  buyers_save(batch.buyers)
+end
+
 function buying.begin(batch, ids)
   local sale = batch.sale
   batch.buyers = buyers_open(batch.keys[BUYERS], ids)
@@ -34,9 +39,12 @@ function buying.take(batch, buyer, claim, number, option, quantity)
 end
 
 function buying.finish(batch)
-  local sale_key = batch.keys[SALE]
-  for option, free in pairs(batch.free) do redis.call("HSET", sale_key, "free:" .. option, decimal(free)) end
-  redis.call("HINCRBY", sale_key, "unpaid", decimal(batch.units))
+  local fields = { "unpaid", decimal(batch.sale.unpaid + batch.units) }
+  for option, free in pairs(batch.free) do
+    fields[#fields + 1] = "free:" .. decimal(option)
+    fields[#fields + 1] = decimal(free)
+  end
+  enqueue(batch, unpack(fields))
 end
 
 function entering.begin(batch, ids)
@@ -62,6 +70,7 @@ function entering.take(batch, buyer, claim, number, option, quantity)
 end
 
 function entering.finish(batch)
+  enqueue(batch)
   line_count(batch.keys[SALE], batch.entrants)
   if batch.sale.draw == "drawn" then line_hand_over(batch.keys, batch.sale_id, batch.product_id, batch.now) end
 end
@@ -81,18 +90,19 @@ local function decide(way, batch, i, buyer, claim, option_left_out)
   if batch.refusal then return batch.refusal end
   local gate = batch.credentials and gate_against(sale, buyers.key, buyer, batch.credentials, i, batch.now)
   if gate then return "forbidden", gate end
-  if sale.per_buyer > 0 and buyers_held(buyers, buyer) + quantity > sale.per_buyer then return "limit_reached" end
+  local held = buyers.records[buyer] and buyers_held(buyers, buyer) or 0
+  if sale.per_buyer > 0 and held + quantity > sale.per_buyer then return "limit_reached" end
 
   local free = batch.free[option] or tonumber(redis.call("HGET", batch.keys[SALE], "free:" .. option))
   batch.free[option] = free
   local refusal = way.refusal(sale, free, quantity)
   if refusal then return refusal end
 
-  local place = #batch.winners + 1
+  local place = batch.won + 1
   local number = sale.claims + place
   if place > batch.room then return "busy" end
   if number >= CLAIMS_PER_SALE then return "closed" end
-  batch.winners[place] = claim
+  batch.winners[place], batch.won = claim, place
   way.take(batch, buyer, claim, number, option, quantity)
   return "ok", 0, number, batch.now
 end
@@ -103,7 +113,7 @@ local function open_batch(way, keys, args, sale, now, ids)
     room = args[3] - (redis.call("GET", keys[BACKLOG]) or 0),
     credentials = (sale.invite_only or sale.email_required or sale.work_bits > 0 or sale.min_account_age > 0)
       and args[8],
-    free = {}, winners = {}, units = 0,
+    free = { sale.first_free }, winners = {}, won = 0, units = 0,
   }
   local refusal = way.begin(batch, ids)
   batch.refusal = sale_has_closed(sale, now) and "closed" or sale.paused and "paused" or refusal
@@ -142,11 +152,7 @@ local function decide_batch(way, keys, args)
       check, count, ends, noticed)
   end
 
-  if batch.winners[1] then
-    sale_enqueue(keys, sale, args[1], args[2], batch.winners, now)
-    buyers_save(batch.buyers)
-    way.finish(batch)
-  end
+  if batch.won > 0 then way.finish(batch) end
   counters_save(counters)
   for name, count in pairs(refusals) do redis.call("HINCRBY", keys[SALE], "refused:" .. name, decimal(count)) end
   return { now, table.concat(decisions) }

@@ -19,11 +19,14 @@ local function counters_open(key, checks, older_key)
   if names[1] then
     local found = redis.call("HMGET", key, unpack(names))
     local older = older_key and redis.call("EXISTS", older_key) == 1 and redis.call("HMGET", older_key, unpack(names))
-    for i = 1, #names do windows[names[i]] = found[i] or older and older[i] end
+    for i = 1, #names do
+      local window = found[i] or older and older[i]
+      if window then windows[names[i]] = window end
+    end
   end
   return {
     key = key, older_key = older_key, checks = checks, names = names, windows = windows,
-    writes = {}, fresh = {}, longest = 0,
+    writes = {}, written = 0, fresh = {}, longest = 0,
   }
 end
 
@@ -40,15 +43,20 @@ local function counters_pass(counters, first, last, now)
     if window then count, ends = struct.unpack("<I4I6", window) end
     if ends <= now then
       count, ends = 1, now + period
-      window = counters.fresh[period] or struct.pack("<I4I6", count, ends)
-      counters.fresh[period] = window
+      window = counters.fresh[period]
+      if not window then
+        window = struct.pack("<I4I6", count, ends)
+        counters.fresh[period] = window
+      end
     else
       count = count + 1
       window = struct.pack("<I4I6", count, ends)
     end
 
-    local size = #writes
-    windows[name], writes[size + 1], writes[size + 2] = window, name, window
+    local size = counters.written
+    windows[name], counters.written = window, size + 2
+    writes[size + 1] = name
+    writes[size + 2] = window
     if period > counters.longest then counters.longest = period end
     if count > limit then
       if monitors == 0 then return true, i - first, count, ends, noticed end

@@ -16,14 +16,17 @@ local NO_KEY = "\0\0\0\0\0\0\0\0"
 -- Reads through `records` and collects its writes, so that a batch costs one HMGET and one HSET.
 local function buyers_open(key, ids)
   local records, found = {}, redis.call("HMGET", key, unpack(ids))
-  for i = 1, #ids do records[ids[i]] = found[i] end
-  return { key = key, records = records, writes = {} }
+  for i = 1, #ids do
+    if found[i] then records[ids[i]] = found[i] end
+  end
+  return { key = key, records = records, writes = {}, written = 0 }
 end
 
 local function buyers_put(buyers, field, value)
-  local writes = buyers.writes
-  local size = #writes
-  buyers.records[field], writes[size + 1], writes[size + 2] = value, field, value
+  local writes, size = buyers.writes, buyers.written
+  buyers.records[field], buyers.written = value, size + 2
+  writes[size + 1] = field
+  writes[size + 2] = value
 end
 
 local function buyers_save(buyers)
@@ -52,7 +55,7 @@ end
 local function buyers_add_receipt(buyers, buyer, claim, number, at, units)
   local record = buyers.records[buyer]
   if not record or #record == HELD_SIZE then
-    local held = buyers_held(buyers, buyer) + units
+    local held = record and buyers_held(buyers, buyer) + units or units
     buyers_put(buyers, buyer, struct.pack("<I4I4I6c20", held, number, at, claim))
     return
   end

@@ -5,7 +5,7 @@ local LOADED, SALE, QUEUE, BACKLOG, WORK, BUYERS = 1, 2, 3, 4, 5, 6
 local function sale_read(key)
   local fields = redis.call("HMGET", key, "epoch", "loading", "claims", "opens_at", "closes_at",
     "paused", "per_buyer", "options", "mode", "draw", "invite_only", "work_bits", "min_account_age_s",
-    "email_required")
+    "email_required", "unpaid", "free:1")
   if fields[2] or not fields[1] then return nil, fields[2] end
   return {
     epoch = tonumber(fields[1]),
@@ -21,6 +21,8 @@ local function sale_read(key)
     work_bits = tonumber(fields[12] or 0),
     min_account_age = (fields[13] or 0) * 1000,
     email_required = fields[14] == "1",
+    unpaid = tonumber(fields[15]),
+    first_free = tonumber(fields[16]), -- Most sales have one option: this saves them a read.
   }
 end
 
@@ -36,10 +38,14 @@ local function sale_has_closed(sale, now)
 end
 
 -- Numbers `claims` from the sale's last, and adds them to the product's list as one entry.
-local function sale_enqueue(keys, sale, sale_id, product_id, claims, now)
+-- Further arguments are fields and values to write to the sale in the same step.
+local function sale_enqueue(keys, sale, sale_id, product_id, claims, now, ...)
   local header = struct.pack("<I6I6I4I6", sale_id, sale.epoch, sale.claims + 1, now)
-  redis.call("RPUSH", keys[QUEUE], header .. table.concat(claims))
-  sale.claims = redis.call("HINCRBY", keys[SALE], "claims", decimal(#claims))
+  local length = redis.call("RPUSH", keys[QUEUE], header .. table.concat(claims))
+  sale.claims = sale.claims + #claims
+  redis.call("HSET", keys[SALE], "claims", decimal(sale.claims), ...)
   redis.call("INCRBY", keys[BACKLOG], decimal(#claims))
-  if redis.call("SADD", keys[WORK], product_id) == 1 then redis.call("PUBLISH", WAKE_CHANNEL, product_id) end
+  if length > 1 then return end -- A product leaves the set only when its list is empty.
+  redis.call("SADD", keys[WORK], product_id)
+  redis.call("PUBLISH", WAKE_CHANNEL, product_id)
 end
