@@ -25,9 +25,8 @@ typedef struct {
     const char *order_id, *provider;
     CheckoutStyle style;
     CheckoutState state;
-    const char *number; /* Ours, and random. A call that is sent again has the same. */
-    const char
-        *failure; /* Why it closed, for the buyer: unavailable, refused, sign_in, mismatch. */
+    const char *number;  /* Ours, and random. A call that is sent again has the same. */
+    const char *failure; /* Why it closed: unavailable, refused, sign_in or mismatch. */
     const char *payer_address, *sign_in_code, *payer;
     const char *parameters; /* The body of the call that creates it, fixed before the first try. */
     const char *provider_id, *transaction_id;

@@ -68,8 +68,7 @@ static bool audit_sale(Store *store, Audit *audit, const Sale *sale, const Call 
     return true;
 }
 
-/* Moves `*after_id` over the sales that are done; `*stuck_id` is the one that stopped it, if any.
- */
+/* Moves `*after_id` over the sales that are done; `*stuck_id` is one that stopped it. */
 static Error audit_page(Store *store, Audit *audit, int64_t *after_id, int64_t *stuck_id)
 {
     const Rows ids = db_query(store->db, "SELECT id FROM sales WHERE id > $1 ORDER BY id LIMIT $2",

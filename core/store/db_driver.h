@@ -15,8 +15,7 @@ typedef struct {
     void (*begin)(Db *db);
     void (*end)(Db *db, bool commit);
     bool (*has_table)(Db *db, const char *name);
-    /* Some rows of a whole table, inside a transaction; none at its end. `*position` starts at 0.
-     */
+    /* A table's next rows, inside a transaction; none at its end. `*position` starts at 0. */
     Rows (*scan)(Db *db, const char *table, int64_t *position);
     /* Where a table's AUTO_KEY goes on from, which may be past its rows; 0 if it has given none. */
     void (*resume_key)(Db *db, const char *table, int64_t last);
@@ -38,8 +37,7 @@ extern const DbDriver db_sqlite, db_postgres;
 
 enum { SCANNED_ROWS_MAX = 200 };
 
-/* A driver keeps one prepared statement for each text of SQL, and texts never hold a user's data.
- */
+/* A driver keeps one prepared statement for each text of SQL. No text holds a user's data. */
 typedef struct {
     Str sql;
     void *handle;

@@ -1,5 +1,4 @@
-/* Accounts' mail addresses, and the mails that are asked for. Calls that write need a transaction.
- */
+/* Accounts' mail addresses, and the mails asked for. Calls that write need a transaction. */
 #pragma once
 
 #include "shop/link.h"
@@ -8,8 +7,7 @@
 
 #define CHANNEL_MAIL "mail"
 
-/* The kinds of that channel's rows. None holds an address: it is looked up when the mail is sent.
- */
+/* The kinds of that channel's rows. None holds an address: it is looked up for each mail. */
 #define MAIL_CONFIRM "mail_confirm" /* `subject` is the account, `payload` the mailbox's key. */
 #define MAIL_RESET "mail_reset"     /* `payload` is the mailbox's key. */
 #define MAIL_WON "mail_won"         /* These have an `order_ref`, and an amount as `payload`. */

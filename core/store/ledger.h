@@ -25,8 +25,7 @@ typedef struct {
     const char *once; /* If given, no second row can ever have it. */
 } Movement;
 
-/* Needs a transaction. Refuses, with no change, to take a balance below zero. Ignores an amount of
- * 0. */
+/* Needs a transaction. Refuses, with no change, to overdraw. Ignores an amount of 0. */
 MUST_CHECK Error ledger_add(Store *store, Movement movement);
 
 /* A movement at a provider, which moves no balance. */

@@ -1,5 +1,4 @@
-/* The one way in which an order comes to be. Many of one sale are made between a begin and an end.
- */
+/* The one maker of orders. Many of one sale are made between a begin and an end. */
 #pragma once
 
 #include "shop/claim.h"

@@ -1,5 +1,4 @@
-/* Pages of orders. Each filter has an index that gives its order, so a late page costs as the
- * first. */
+/* Pages of orders. Each filter has an index in its order, so a late page costs as the first. */
 #pragma once
 
 #include "shop/order.h"

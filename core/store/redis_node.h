@@ -25,8 +25,7 @@ typedef struct {
     bool has_unsent;
 } RedisNode;
 
-/* Adds the node of each URL in `settings` to `nodes`, as RedisNode pointers in the buffer's arena.
- */
+/* Adds to `nodes` a RedisNode pointer for each URL in `settings`, in the buffer's arena. */
 MUST_CHECK Error redis_node_parse_urls(const Settings *settings, Arena *problems,
                                        RedisAccess *access, Buffer *nodes);
 
@@ -47,8 +46,7 @@ bool redis_node_is_readable(const RedisNode *node, int64_t timeout_ms);
 void redis_node_append(RedisNode *node, Arena *arena, const Str *words, size_t count);
 bool redis_node_flush(RedisNode *node);
 
-/* An error from Redis is `unavailable` with its text; if the connection failed, `context` is NULL.
- */
+/* Redis's refusal is `unavailable` with its text. A failed connection leaves `context` NULL. */
 MUST_CHECK Error redis_node_read(RedisNode *node, Arena *arena, Reply *reply);
 
 /* One whole command, its words separated by spaces. Never for a user's text. */

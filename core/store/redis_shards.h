@@ -23,6 +23,5 @@ bool redis_shards_reach(Redis *redis, RedisNode *node);
 /* Asks again, if a failure or a redirection has put the map in doubt. */
 void redis_shards_refresh(Redis *redis, Arena *arena);
 
-/* The node that a MOVED or ASK names as `host:port`, which `sender` has sent. NULL if unreadable.
- */
+/* The node that a MOVED or ASK from `sender` names as `host:port`. NULL if unreadable. */
 RedisNode *redis_shards_named(Redis *redis, const RedisNode *sender, const char *address);

@@ -7,8 +7,7 @@
 typedef struct {
     const char *worker;
     int64_t after_id, last_id; /* `after_id` moves on; to 0 when no sale is left. */
-    uint64_t
-        missed_tags; /* Of sales whose shard did not answer, or that another worker rebuilds. */
+    uint64_t missed_tags;      /* Their shard was silent, or another worker is rebuilding. */
 } RepairWalk;
 
 /* Looks at the next `limit` sales. */

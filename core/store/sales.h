@@ -9,8 +9,7 @@ MUST_CHECK Error sale_create(Store *store, int64_t product_id, Sale *sale);
 
 MUST_CHECK Error sale_load(Store *store, int64_t sale_id, Sale *sale);
 
-/* Rows of `id`, from the highest down: of one merchant, or for 0 of all. Not of deleted products.
- */
+/* Rows of `id`, highest first: of one merchant, or for 0 of all. Not of deleted products. */
 Rows sales_page(Store *store, int64_t merchant_id, int64_t before_id, int64_t limit);
 
 /* Stores the sale's window and pause. */

@@ -1,5 +1,4 @@
-/* Makes the calls that wait in the outbox: to payment providers, the mail server and the webhook.
- */
+/* Makes the outbox's calls: to payment providers, the mail server and the webhook. */
 #include "worker.h"
 
 #include "outbox/sender.h"

@@ -17,7 +17,7 @@ CREATE TABLE accounts (
 );
 CREATE UNIQUE INDEX accounts_by_subject ON accounts (subject) WHERE subject IS NOT NULL;
 
--- One token by its nonce, or (nonce 0) all of an account's tokens before a generation.
+-- One token, all of an account's, or those of a range of accounts. See core/shop/revoked.h.
 CREATE TABLE revocations (
     id         AUTO_KEY,
     account_id BIGINT NOT NULL,

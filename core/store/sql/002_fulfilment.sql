@@ -2,7 +2,7 @@
 CREATE TABLE ledger (
     id         AUTO_KEY,
     at         BIGINT NOT NULL,
-    kind       TEXT NOT NULL, -- credit, payment or refund
+    kind       TEXT NOT NULL, -- See LedgerKind in core/store/ledger.h.
     method     TEXT NOT NULL, -- With `balance`, the row moves the account's balance.
     account_id BIGINT NOT NULL REFERENCES accounts (id),
     order_ref  BIGINT,
