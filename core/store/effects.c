@@ -107,6 +107,7 @@ static Error send(Store *store, const Buffer *deliveries, Buffer *wrong)
 Error effects_deliver_sale(Store *store, int64_t sale_id)
 {
     for (int64_t wanted = 0, reached = -1; reached < wanted;) {
+        const ArenaMark mark = arena_mark(store->arena);
         Buffer deliveries = { .arena = store->arena }, wrong = { .arena = store->arena };
         TRY(DB_SNAPSHOT(store->db, gather(store, sale_id, sale_id, &deliveries)));
         if (!deliveries.len)
@@ -117,6 +118,7 @@ Error effects_deliver_sale(Store *store, int64_t sale_id)
         const Delivery *delivery = BUFFER_ITEMS(&deliveries, Delivery);
         wanted = wanted ? wanted : delivery->sale.effects_issued;
         reached = delivery->last;
+        arena_rewind(store->arena, mark);
     }
     return OK;
 }
