@@ -1,5 +1,6 @@
 #include "store/counters.h"
 
+#include "base/clock.h"
 #include "base/pack.h"
 #include "shop/claim.h"
 
@@ -17,20 +18,21 @@ void counters_add_keys(Call *call, int64_t sale_id)
     call_key(call, "older-counters", sale_id);
 }
 
-static Call call_without_keys(Arena *arena, int tag, const Check *checks, size_t count)
+static Call call_without_keys(Arena *arena, const char *function, int tag, const Check *checks,
+                              size_t count)
 {
     Buffer packed = { .arena = arena };
     for (size_t i = 0; i < count; i++)
         counters_pack_check(&packed, &checks[i]);
-    Call call = call_of(arena, "count", tag);
+    Call call = call_of(arena, function, tag);
     call_add(&call, buffer_str(&packed));
     return call;
 }
 
 Call counters_call(Arena *arena, int64_t sale_id, const Check *checks, size_t count)
 {
-    Call call =
-        call_without_keys(arena, id_tag_of_product(id_product_of_sale(sale_id)), checks, count);
+    const int tag = id_tag_of_product(id_product_of_sale(sale_id));
+    Call call = call_without_keys(arena, "count", tag, checks, count);
     counters_add_keys(&call, sale_id);
     return call;
 }
@@ -45,6 +47,14 @@ Verdict counters_verdict(const Call *call)
                       .noticed = (uint32_t)reply_item(call->reply, 5).integer };
 }
 
+/* For checks that have one owner. */
+static Call caller_call(Arena *arena, const char *function, const Check *checks, size_t count)
+{
+    Call call = call_without_keys(arena, function, (int)(checks->owner % TAG_COUNT), checks, count);
+    call_key(&call, "caller", (int64_t)checks->owner);
+    return call;
+}
+
 /* The client's counters and the address's may be on different shards, so each is a call. */
 Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *verdict)
 {
@@ -53,9 +63,7 @@ Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *ve
         const uint64_t owner = checks[first].owner;
         while (end < count && checks[end].owner == owner)
             end++;
-        Call call =
-            call_without_keys(store->arena, (int)(owner % TAG_COUNT), checks + first, end - first);
-        call_key(&call, "caller", (int64_t)owner);
+        Call call = caller_call(store->arena, "count", checks + first, end - first);
         TRY(redis_run(store->redis, &call, 1));
 
         Verdict part = counters_verdict(&call);
@@ -67,4 +75,18 @@ Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *ve
         verdict->noticed = noticed;
     }
     return OK;
+}
+
+Error counters_take_back(Store *store, const Check *checks, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        Call call = caller_call(store->arena, "uncount", &checks[i], 1);
+        TRY(redis_run(store->redis, &call, 1));
+    }
+    return OK;
+}
+
+int64_t counters_wait_s(const Verdict *verdict)
+{
+    return (verdict->ends_at_ms - verdict->now_ms + SECOND_MS - 1) / SECOND_MS;
 }

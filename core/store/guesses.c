@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "limits/address.h"
-#include "shop/ids.h"
 #include "store/counters.h"
 
 #include <inttypes.h>
@@ -88,7 +87,7 @@ Error guess_count(Store *store, Guess *guess, int64_t *retry_after_s)
     TRY(counters_pass(store, guess->checks, guess->check_count, &verdict));
     if (!verdict.refused)
         return OK;
-    *retry_after_s = (verdict.ends_at_ms - verdict.now_ms + SECOND_MS - 1) / SECOND_MS;
+    *retry_after_s = counters_wait_s(&verdict);
     return fail(ERR_RATE_LIMITED,
                 verdict.check ? "too many wrong passwords for this name; wait, or sign in from a "
                                 "device or network that you have used before"
@@ -111,15 +110,7 @@ Error guesses_trust_address(Store *store, int64_t account_id, const char *addres
 
 Error guess_confirm(Store *store, const Guess *guess)
 {
-    for (size_t i = 0; i < guess->check_count; i++) {
-        const Check *check = &guess->checks[i];
-        Buffer packed = { .arena = store->arena };
-        counters_pack_check(&packed, check);
-        Call call = call_of(store->arena, "uncount", (int)(check->owner % TAG_COUNT));
-        call_key(&call, "caller", (int64_t)check->owner);
-        call_add(&call, buffer_str(&packed));
-        TRY(redis_run(store->redis, &call, 1));
-    }
+    TRY(counters_take_back(store, guess->checks, guess->check_count));
     /* Most sign-ins come from a known network, and so take no write lock. */
     if (is_known_network(store, guess))
         return OK;
