@@ -1,5 +1,6 @@
 #include "shop/account.h"
 
+#include "base/names.h"
 #include "base/text.h"
 
 #include <sodium.h>
@@ -10,10 +11,7 @@ const char *const role_names[ROLE_COUNT] = { "buyer", "merchant", "admin" };
 
 Role role_parse(const char *name)
 {
-    Role role = 0;
-    while (role < ROLE_COUNT && strcmp(name, role_names[role]) != 0)
-        role++;
-    return role;
+    return (Role)names_find(role_names, ROLE_COUNT, name, ROLE_COUNT);
 }
 
 const char *account_name_key(Arena *arena, const char *name)

@@ -1,5 +1,7 @@
 #include "shop/draw.h"
 
+#include "base/names.h"
+
 #include <endian.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,10 +12,7 @@ const char *const draw_state_names[DRAW_STATE_COUNT] = { "", "entering", "frozen
 
 DrawState draw_state_parse(const char *name)
 {
-    DrawState state = DRAW_DRAWN;
-    while (state > DRAW_NONE && !str_is(str_of(name), draw_state_names[state]))
-        state--;
-    return state;
+    return (DrawState)names_find(draw_state_names, DRAW_STATE_COUNT, name, DRAW_NONE);
 }
 
 const char *draw_new_secret(Arena *arena)

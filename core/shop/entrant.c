@@ -1,14 +1,13 @@
 #include "shop/entrant.h"
 
+#include "base/names.h"
+
 const char *const entrant_state_names[ENTRANT_STATE_COUNT] = { "queued", "waiting", "served",
                                                                "passed", "left" };
 
 EntrantState entrant_state_parse(const char *name)
 {
-    EntrantState state = ENTRANT_LEFT;
-    while (state > ENTRANT_QUEUED && strcmp(name, entrant_state_names[state]) != 0)
-        state--;
-    return state;
+    return (EntrantState)names_find(entrant_state_names, ENTRANT_STATE_COUNT, name, ENTRANT_QUEUED);
 }
 
 bool entrant_stands(const Sale *sale, EntrantState state)

@@ -1,5 +1,7 @@
 #include "shop/order.h"
 
+#include "base/names.h"
+
 // clang-format off
 static const Transition transitions[] = {
     /* from,                  event,                    to,                     units */
@@ -33,10 +35,7 @@ const char *const order_state_names[ORDER_STATE_COUNT] = {
 
 OrderState order_state_parse(const char *name)
 {
-    OrderState state = 0;
-    while (state < ORDER_STATE_COUNT && strcmp(name, order_state_names[state]) != 0)
-        state++;
-    return state;
+    return (OrderState)names_find(order_state_names, ORDER_STATE_COUNT, name, ORDER_STATE_COUNT);
 }
 
 const Transition *order_transition(OrderState from, OrderEvent event)

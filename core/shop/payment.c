@@ -1,5 +1,7 @@
 #include "shop/payment.h"
 
+#include "base/names.h"
+
 #include <sodium.h>
 #include <strings.h>
 
@@ -11,9 +13,7 @@ const char *const refund_state_names[REFUND_STATE_COUNT] = { "pending", "succeed
 
 int payment_name_index(const char *const *names, int count, const char *name)
 {
-    int index = 0;
-    while (index < count && strcmp(names[index], name) != 0)
-        index++;
+    const int index = names_find(names, count, name, count);
     INVARIANT(index < count);
     return index;
 }
