@@ -46,10 +46,10 @@ void round_wait_for_claim(Request *request, int64_t sale_id, Claim claim, Creden
 
 void round_seal(Round *round, int64_t backlog_max, int64_t give_up_at_ms)
 {
+    Call *calls = BUFFER_ITEMS(&round->calls, Call);
     for (const Wait *wait = round->first; wait; wait = wait->next) {
         if (wait->batch && wait->place == 0)
-            BUFFER_ITEMS(&round->calls, Call)
-        [wait->call] = claims_call(wait->batch, backlog_max, give_up_at_ms);
+            calls[wait->call] = claims_call(wait->batch, backlog_max, give_up_at_ms);
     }
 }
 

@@ -13,8 +13,7 @@ typedef struct {
     ArenaBlock *newest;
 } Arena;
 
-/* Zeroed bytes, valid until the next reset. Never NULL: every input is bounded before it is kept.
- */
+/* Zeroed bytes, valid until the next reset. Never NULL: inputs are bounded before they come. */
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 

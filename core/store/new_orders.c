@@ -65,7 +65,6 @@ static void add_row(Store *store, NewOrders *orders, Claim claim, ClaimStamp sta
     orders->sale.options[claim.option - 1].held += claim.quantity;
     orders->units[claim.option - 1] += claim.quantity;
     orders->count++;
-    orders->amount_minor += total_minor;
 }
 
 Error new_orders_add(Store *store, NewOrders *orders, Claim claim, ClaimStamp stamp)
@@ -97,7 +96,7 @@ void new_orders_end(Store *store, NewOrders *orders)
 {
     write_rows(store, orders);
     const Sale *sale = &orders->sale;
-    Tally added = { .orders = orders->count, .amount_minor = orders->amount_minor };
+    Tally added = { .orders = orders->count };
     for (size_t i = 0; i < sale->option_count; i++) {
         if (!orders->units[i])
             continue;

@@ -8,7 +8,7 @@
 typedef struct {
     Sale sale;      /* Its options' `held` counts the orders added so far. */
     int64_t *units; /* Added, by option. */
-    int64_t count, amount_minor;
+    int64_t count;
     Holdings holdings;
     Buffer unwritten; /* The Values of rows that wait to be inserted together. */
     size_t unwritten_count;

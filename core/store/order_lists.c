@@ -6,8 +6,8 @@
 
 /*
  * Every statement takes the same values:
- * $1 first ref, $2 last ref, $3 merchant, $4 buyer, $5 state, $6 to ship, $7 and $8 cursor, $9
- * limit
+ * $1 first ref   $2 last ref   $3 merchant   $4 buyer   $5 state   $6 to ship
+ * $7 and $8 the cursor   $9 limit
  */
 #define IN_RANGE " o.ref >= $1 AND o.ref <= $2"
 #define PASSES                                                                        \
@@ -57,8 +57,7 @@ static int newest_first(const void *left, const void *right)
     return (a->ref < b->ref) - (a->ref > b->ref);
 }
 
-/* The merchant's index goes by state first, so the page of each state is read, and they are merged.
- */
+/* The merchant's index goes by state first, so a page of each state is read, and merged. */
 static void collect_of_merchant(Store *store, const Query *query, Buffer *orders)
 {
     for (OrderState state = ORDER_UNPAID; state < ORDER_STATE_COUNT; state++) {

@@ -16,10 +16,12 @@ void tallies_add(Store *store, TallyKey key, Tally difference)
 
 void tallies_count(Store *store, const Order *order, int sign)
 {
+    /* Only money that was really paid is summed: what is merely owed has no bound. */
+    const int64_t kept_minor =
+        order_was_paid(order->state) ? order->total_minor - order->refunded_minor : 0;
     tallies_add(store,
                 (TallyKey){ order->sale_id, order->merchant_id, order->state, order->digital },
-                (Tally){ sign, sign * order->quantity,
-                         sign * (order->total_minor - order->refunded_minor) });
+                (Tally){ sign, sign * order->quantity, sign * kept_minor });
 }
 
 Tallies tallies_read(Store *store, int64_t sale_id, int64_t merchant_id)
@@ -45,6 +47,6 @@ int64_t tallies_takings_minor(const Tallies *tallies)
 {
     int64_t takings_minor = 0;
     for (OrderState state = 0; state < ORDER_STATE_COUNT; state++)
-        takings_minor += order_was_paid(state) ? tallies->of[state].amount_minor : 0;
+        takings_minor += tallies->of[state].amount_minor;
     return takings_minor;
 }

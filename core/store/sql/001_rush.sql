@@ -121,7 +121,7 @@ CREATE TABLE tallies (
     digital     BIGINT NOT NULL,
     orders      BIGINT NOT NULL,
     units       BIGINT NOT NULL,
-    amount      BIGINT NOT NULL, -- Totals less refunds; kept for single sales only.
+    amount      BIGINT NOT NULL, -- Payments less refunds; kept for single sales only.
     PRIMARY KEY (sale_id, merchant_id, state, digital)
 );
 
