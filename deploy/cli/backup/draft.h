@@ -3,8 +3,5 @@
 
 #include "shop/error.h"
 
-/* `path` as seen from the working directory, for use after leaving that. */
-const char *draft_absolute(Arena *arena, const char *path);
-
 /* Renames, durably. */
 MUST_CHECK Error draft_publish(Arena *arena, const char *from, const char *to);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/stop.h"
 #include "command.h"
+#include "run/folder.h"
 #include "store/vitals.h"
 
 #include <stdio.h>
@@ -94,7 +95,7 @@ static Error write_backup(Store *store, void *context)
 static int backup(Invocation *invocation)
 {
     stop_on_signals();
-    const char *path = draft_absolute(invocation->arena, invocation->operands[0]);
+    const char *path = folder_absolute(invocation->arena, invocation->operands[0]);
     return command_use_store(invocation, write_backup, (void *)path);
 }
 

@@ -2,10 +2,10 @@
 #include "base/stop.h"
 #include "command.h"
 #include "rehearse/report.h"
+#include "run/folder.h"
 
 #include <inttypes.h>
 #include <libgen.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/param.h>
@@ -72,10 +72,7 @@ static const char *find_report(const Invocation *invocation, const char **path)
 {
     Arena *arena = invocation->arena;
     const char *given = command_option(invocation, "report");
-    *path = given ? given : DEFAULT_REPORT;
-    char here[PATH_MAX];
-    if (**path != '/' && getcwd(here, sizeof here))
-        *path = arena_printf(arena, "%s/%s", here, *path);
+    *path = folder_absolute(arena, given ? given : DEFAULT_REPORT);
 
     struct stat status;
     if (lstat(*path, &status) == 0 && !S_ISREG(status.st_mode))

@@ -142,8 +142,8 @@ static int restore(Invocation *invocation)
 {
     stop_on_signals();
     Arena *arena = invocation->arena;
-    Restore restore = { arena, draft_absolute(arena, invocation->operands[0]),
-                        draft_absolute(arena, invocation->dir), .notes.arena = arena };
+    Restore restore = { arena, folder_absolute(arena, invocation->operands[0]),
+                        folder_absolute(arena, invocation->dir), .notes.arena = arena };
     const bool is_new = access(restore.dir, F_OK) != 0;
     const Error error = restore_into(&restore);
     if (error.code && is_new)

@@ -10,7 +10,6 @@
 #include "run/supervisor.h"
 #include "store/revocations.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -24,11 +23,10 @@ static const char *add_override(Buffer *lines, const char *assignment)
 
     Str value = str_of(assignment);
     const SettingRow *row = settings_find(str_cut(&value, '='));
-    buffer_printf(lines, "%s.%s=", row->section, row->key);
-    char here[PATH_MAX];
-    if (row->kind == SETTING_PATH && value.len && value.ptr[0] != '/' && getcwd(here, sizeof here))
-        buffer_printf(lines, "%s/", here);
-    buffer_printf(lines, "%.*s\n", (int)value.len, value.ptr);
+    const char *text = arena_copy(lines->arena, value.ptr, value.len);
+    if (row->kind == SETTING_PATH && *text)
+        text = folder_absolute(lines->arena, text);
+    buffer_printf(lines, "%s.%s=%s\n", row->section, row->key, text);
     return NULL;
 }
 

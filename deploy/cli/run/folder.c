@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,6 +17,13 @@
 
 /* How long processes that were just killed may take to let go. */
 enum { HOLDER_WAIT_MS = 300, LEFTOVER_WAIT_MS = 10000, RETRY_MS = 5 };
+
+const char *folder_absolute(Arena *arena, const char *path)
+{
+    char here[PATH_MAX];
+    return *path != '/' && getcwd(here, sizeof here) ? arena_printf(arena, "%s/%s", here, path)
+                                                     : path;
+}
 
 const char *folder_make(Arena *arena, const char *path)
 {
