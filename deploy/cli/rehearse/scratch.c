@@ -1,5 +1,6 @@
 #include "rehearse/scratch.h"
 
+#include "backup/settings_edit.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/settings.h"
@@ -48,22 +49,13 @@ static bool is_safe(const SettingRow *row)
     return false;
 }
 
-static const char *value_of(Arena *arena, const Settings *settings, const SettingRow *row)
-{
-    const void *member = (const char *)settings + row->offset;
-    if (row->kind == SETTING_BOOL)
-        return *(const bool *)member ? "true" : "false";
-    return row->kind == SETTING_INT ? str_from_int(arena, *(const int64_t *)member).ptr
-                                    : *(const char *const *)member;
-}
-
 static const char *write_settings(ScratchShop *shop, const Settings *operators, Str rules)
 {
     shop->allows_sign_up = operators->shop_sign_up;
     Buffer lines = { .arena = shop->arena };
     buffer_printf(&lines, "nginx.address = 127.0.0.1\nnginx.port = %d\n", shop->port);
     for (const SettingRow *row = setting_rows; row < setting_rows + setting_row_count; row++) {
-        const char *value = value_of(shop->arena, operators, row);
+        const char *value = setting_text(shop->arena, operators, row);
         if (strcmp(value, row->default_value) == 0)
             continue;
         Buffer *list = is_safe(row) ? &shop->kept : &shop->dropped;
