@@ -20,6 +20,11 @@ Error account_create(Store *store, Account *account)
     return account->id ? OK : fail(ERR_NAME_TAKEN, NULL);
 }
 
+bool accounts_exist(Store *store)
+{
+    return db_query_int(store->db, "SELECT 1 FROM accounts LIMIT 1") != 0;
+}
+
 Account *accounts_add_buyers(Store *store, int64_t count)
 {
     const Rows made = db_query(

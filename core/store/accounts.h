@@ -10,6 +10,8 @@ MUST_CHECK Error account_create(Store *store, Account *account);
 /* Adds load-test buyers, who have no password and take no name from anybody. */
 Account *accounts_add_buyers(Store *store, int64_t count);
 
+bool accounts_exist(Store *store);
+
 Account account_from_row(Row row);
 MUST_CHECK Error account_load(Store *store, int64_t id, Account *account);
 

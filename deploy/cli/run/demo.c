@@ -75,7 +75,7 @@ static Error add_account(Store *store, Role role, Account *account, Buffer *anno
 
 static Error add_everything(Store *store, Buffer *announcement)
 {
-    if (db_query_int(store->db, "SELECT 1 FROM accounts LIMIT 1"))
+    if (accounts_exist(store))
         return OK;
 
     Account accounts[ROLE_COUNT];
