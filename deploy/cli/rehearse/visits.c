@@ -18,6 +18,7 @@ static const struct {
     { ".html", "data-part=\"([a-z-]+)\"", "/parts/", ".html" },
     { ".js", "^(import|export|\\})[^\"]* \"([./][^\"]+)\";", "", "" },
     { ".js", "(open[A-Za-z]*Page|loadTexts)\\(\\[\"([a-z-]+)\"", "/text/en/", ".json" },
+    { ".js", "open[A-Za-z]*Page\\(\\[\"[a-z-]+\", \"([a-z-]+)\"", "/text/en/", ".json" },
 };
 
 static const char *resolve(Arena *arena, const char *from, const char *name)
