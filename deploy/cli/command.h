@@ -1,4 +1,4 @@
-/* A command is a file in commands/ and a row in main.c. */
+/* A command is a file commands/NAME.c that defines NAME_command. */
 #pragma once
 
 #include "store/store.h"

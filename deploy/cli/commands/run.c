@@ -75,8 +75,7 @@ static Error add_demo(Store *store)
     return demo_add(store);
 }
 
-/* A rush process reads the revoked tokens as it starts, and sells nothing while they are missing.
- */
+/* A rush process sells nothing until it has read the revoked tokens. */
 static Error prime_redis(Store *store)
 {
     TRY(store_open(store, STORE_EXISTING));

@@ -26,8 +26,7 @@ enum {
     RETRY_MS = 20
 };
 
-/* None of these can lead outside the scratch folder. A setting that is not named here is dropped.
- */
+/* None of these can lead outside the scratch folder. All other settings are dropped. */
 static const char *const safe_settings[] = {
     "nginx.requests_per_second",
     "pools.rush",

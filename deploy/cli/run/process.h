@@ -16,8 +16,7 @@ struct Process {
     const char *arguments[ARGUMENTS_MAX]; /* The first is the program's absolute path. */
     const char *folder;   /* Where it runs, made if missing. NULL for the shop's folder. */
     const char *leftover; /* A file that it leaves if killed, and then stumbles over; or NULL. */
-    const NetworkEndpoint
-        *endpoint; /* Where the socket listens that it gets as standard input, or NULL. */
+    const NetworkEndpoint *endpoint; /* Of the socket that is its standard input, or NULL. */
     const Process *shares_socket_of;
     bool has_stand_ins; /* nginx can turn to another socket when this one is closed. */
     Stage stage;

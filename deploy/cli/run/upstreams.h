@@ -3,8 +3,7 @@
 
 #include "base/settings.h"
 
-/* Each call returns NULL, or the problem. nginx will answer /version/VERSION once it has read it.
- */
+/* NULL, or the problem. nginx answers /version/VERSION once it has read the file. */
 MUST_CHECK const char *upstreams_write(Arena *arena, const Settings *settings, int64_t rush_sockets,
                                        int64_t version);
 
