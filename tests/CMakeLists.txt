@@ -19,11 +19,7 @@ seckill_suite(unit-tests unit)
 
 seckill_suite(scenario-tests scenario)
 seckill_use(scenario-tests libcurl)
-foreach(program IN ITEMS seckill seckill-fcgi seckill-worker)
-    if(TARGET ${program})
-        add_dependencies(scenario-tests ${program})
-    endif()
-endforeach()
+add_dependencies(scenario-tests seckill seckill-fcgi seckill-worker)
 
 # libFuzzer comes with clang, so the drivers are built apart. A driver links the libraries whose
 # headers it includes, and no others are compiled for it.
