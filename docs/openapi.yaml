@@ -282,7 +282,9 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       summary: Raise or lower stock. Only free units can be taken away (`not_enough_stock`).
+      description: The `Idempotency-Key` guards only a raise.
       x-access: merchant
+      parameters: [{$ref: "#/components/parameters/idempotencyKey"}]
       requestBody:
         content: {application/json: {schema: {required: [change], properties: {change: {type: integer, minimum: -1000000000, maximum: 1000000000}, option: {$ref: "#/components/schemas/OptionId"}}}}}
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Problem"}}

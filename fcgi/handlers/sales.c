@@ -170,8 +170,11 @@ static Error change_stock(Request *request)
 
     request->action_detail =
         arena_printf(request->arena, "%+" PRId64 " %s", change, sale.options[option - 1].label);
-    if (change >= 0)
-        return sale_raise_stock(request->store, &sale, option, change);
+    if (change >= 0) {
+        bool seen;
+        TRY(request_once(request, request->action_detail, &seen));
+        return seen ? OK : sale_raise_stock(request->store, &sale, option, change);
+    }
     return claims_withdraw(request->store, sale.id,
                            (Claim){ request->account.id, 0, CLAIM_WITHDRAW, option, -change });
 }

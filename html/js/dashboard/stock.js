@@ -1,7 +1,7 @@
 // Each option's stock, and changing it by a number or by adding codes.
 
 /** @import {Sale, SaleStatus} from "../types.js" */
-import { send } from "../lib/api.js";
+import { newIdempotencyKey, send } from "../lib/api.js";
 import { fill, find, render } from "../lib/dom.js";
 import { ask, pressed, toast } from "../lib/forms.js";
 import { t } from "../lib/text.js";
@@ -14,10 +14,12 @@ const CODES_AT_ONCE_MAX = 1000;
  * @param {() => Promise<void>} refresh
  */
 function askChange(sale, option, refresh) {
+  const key = newIdempotencyKey();
   ask(
     { title: t("stock.change"), text: t("stock.change.text"), fields: render("stock-fields") },
     async (values) => {
-      await send("POST", `/api/sales/${sale.id}/stock`, { change: Number(values.change), option });
+      const body = { change: Number(values.change), option };
+      await send("POST", `/api/sales/${sale.id}/stock`, body, key);
       await refresh();
     },
   );
