@@ -71,12 +71,14 @@ static bool audit_sale(Store *store, Audit *audit, const Sale *sale, const Call 
 /* Moves `*after_id` over the sales that are done; `*stuck_id` is one that stopped it. */
 static Error audit_page(Store *store, Audit *audit, int64_t *after_id, int64_t *stuck_id)
 {
-    const Rows ids = db_query(store->db, "SELECT id FROM sales WHERE id > $1 ORDER BY id LIMIT $2",
-                              sql_int(*after_id), sql_int(SALES_A_PAGE));
+    const Rows ids =
+        db_query(store->db, "SELECT id, last_claim FROM sales WHERE id > $1 ORDER BY id LIMIT $2",
+                 sql_int(*after_id), sql_int(SALES_A_PAGE));
     Call *calls = ARENA_NEW(store->arena, Call, ids.count);
     EACH_ROW (row, ids) {
         calls[row.index] = sale_state_call(store->arena, "inspect", row_int(row, "id"));
         call_key(&calls[row.index], "queue", id_product_of_sale(row_int(row, "id")));
+        call_add_int(&calls[row.index], row_int(row, "last_claim"));
     }
     TRY(redis_run(store->redis, calls, ids.count));
 

@@ -66,7 +66,10 @@ api() {
 copy_shop() {
   rm -rf "$work/shop"
   if [[ -d $work/pristine ]]; then cp -a "$work/pristine" "$work/shop"; fi
-  if (($#)); then "${seckill%/*}/seckill-seed" "$work/shop" "$@"; fi
+  if (($#)); then
+    "${seckill%/*}/seckill-seed" "$work/shop" "$@"
+    rm -rf "$work/shop/redis"
+  fi
   sync
 }
 
