@@ -26,7 +26,7 @@ typedef struct {
     SheetRow row;
     size_t width;
     bool after_return;
-    Buffer rows;
+    Buffer rows, titles;
     const char *problem;
 } Reader;
 
@@ -96,6 +96,8 @@ static void take_cell(void *bytes, size_t size, void *context)
     if (!reader->header_width) {
         if (reader->row.number <= HEADER_ROW_MAX && reader->width <= HEADER_WIDTH_MAX)
             take_heading(reader, bytes);
+        if (reader->row.number <= HEADER_ROW_MAX && reader->width == 1 && !reader->places[0])
+            *BUFFER_PUSH(&reader->titles, const char *) = cell_unguard(reader->arena, bytes);
         return;
     }
     reader->row.overflows |= reader->width > reader->header_width;
@@ -128,6 +130,8 @@ static void try_as_header(Reader *reader)
             reader->arena, "the column \"%s\" means the same as an earlier one: remove one of them",
             reader->repeated);
     reader->header_width = reader->width;
+    if (reader->width > 1) /* Several headings are surely meant as such. */
+        reader->titles.len = 0;
     /* A title may hold a stray quote. From here on, one could swallow rows unnoticed. */
     csv_set_opts(&reader->parser,
                  (unsigned char)(csv_get_opts(&reader->parser) | CSV_STRICT | CSV_STRICT_FINI));
@@ -193,13 +197,15 @@ const char *sheet_read(Arena *arena, Str file, const char *charset, const SheetF
 
     Reader closest = { 0 };
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        Reader reader = { arena, form, .row.number = 1, .rows.arena = arena };
+        Reader reader = { arena, form, .row.number = 1, .rows.arena = arena,
+                          .titles.arena = arena };
         while (form->headings[reader.column_count])
             reader.column_count++;
         parse(&reader, text, *separator);
         if (reader.header_width) {
             const size_t count = BUFFER_COUNT(&reader.rows, SheetRow);
-            *sheet = (Sheet){ BUFFER_ITEMS(&reader.rows, SheetRow), count, count > form->rows_max };
+            *sheet = (Sheet){ BUFFER_ITEMS(&reader.rows, SheetRow), count, count > form->rows_max,
+                              .titles = reader.titles };
             return reader.problem;
         }
         if (reader.most_found > closest.most_found)

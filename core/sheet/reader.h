@@ -1,7 +1,7 @@
 /* Reads named columns from CSV as people save it: any separator, under a title, with gaps. */
 #pragma once
 
-#include "base/str.h"
+#include "base/buffer.h"
 
 enum { SHEET_COLUMNS_MAX = 4 };
 
@@ -25,6 +25,7 @@ typedef struct {
     size_t count;
     bool is_too_long; /* Tells that problem from the others. */
     Str headless;     /* Where the problem is that no row is a header: the file, in UTF-8. */
+    Buffer titles;    /* Of const char *: the lines above a header of one column. */
 } Sheet;
 
 /* `charset` is a name that iconv knows. NULL, or a problem that names the cause. */

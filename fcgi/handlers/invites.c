@@ -32,6 +32,20 @@ static size_t find_accounts(Store *store, Sheet names, int64_t *account_ids, Buf
     return found;
 }
 
+/* An account may itself be called "name". The names above it must not pass for a title. */
+static Error check_titles(Store *store, const Buffer *titles)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(titles, const char *); i++) {
+        const char *title = BUFFER_ITEMS(titles, const char *)[i];
+        if (invites_find_account(store, title))
+            return failf(store->arena, ERR_BAD_INPUT,
+                         "the account \"%s\" stands above a line that reads as the heading:"
+                         " move that line to the top",
+                         title);
+    }
+    return OK;
+}
+
 static Error replace_invites(Request *request)
 {
     Sale sale;
@@ -40,6 +54,7 @@ static Error replace_invites(Request *request)
     TRY(lookup_sale(request, &sale));
     TRY(request_charset(request, &charset));
     TRY(name_list_read(request->arena, request->body, charset, &names));
+    TRY(check_titles(request->store, &names.titles));
 
     Buffer *json = response_json(&request->response, 200);
     int64_t *account_ids = ARENA_NEW(request->arena, int64_t, names.count);

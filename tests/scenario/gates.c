@@ -50,6 +50,8 @@ Scenario(gates, only_the_invited_get_in_also_after_a_rebuild)
     cr_assert_eq(response_int(saved, "invited"), 2);
     cr_assert_str_eq(response_text(saved, "unknown.0"), "nobody");
     ASSERT_PROBLEM(api_put(shop, merchant, path, "nobody"), 400, "bad_input");
+    ASSERT_CONTAINS(api_put(shop, merchant, path, text("%s\nname\n%s", cy.name, bo.name)).body,
+                    "stands above");
     buy_unpaid(shop, ann, sale);
     assert_stopped_by(buy(shop, cy, sale), "invite");
 

@@ -46,7 +46,10 @@ Scenario(steering, stock_rises_and_falls_in_the_middle_of_a_rush)
     ASSERT_PROBLEM(api_post(shop, shop_merchant(shop), stock_path, json("{'change':-1000}")), 409,
                    "not_enough_stock");
     crowd_advance(crowd, 1500);
-    ASSERT_OK(api_post(shop, shop_merchant(shop), stock_path, json("{'change':250}")));
+    const Request raise = { "POST", stock_path, shop_merchant(shop).token, json("{'change':250}"),
+                            .key = "once" };
+    ASSERT_OK(api_send(shop, raise));
+    ASSERT_OK(api_send(shop, raise));
     ASSERT_AUDIT(shop);
 
     cr_assert_eq(count_status(crowd_finish(crowd), 202), 1250);
