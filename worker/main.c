@@ -98,6 +98,7 @@ static Error work(Worker *worker, const char *folder)
     if (chdir(folder) != 0)
         return fail(ERR_BAD_INPUT, "cannot enter the shop's folder");
     TRY(store_open(&worker->store, STORE_EXISTING));
+    db_expect_bulk(worker->store.db);
     worker->name = take_name(&worker->store.lasting);
     if (!worker->name)
         return fail(ERR_UNAVAILABLE, "cannot lock a file in run/");

@@ -88,6 +88,12 @@ Error db_open(Db **db, Arena *arena, const char *location)
     return db_take_failure(*db, OK);
 }
 
+void db_expect_bulk(Db *db)
+{
+    if (db->driver->expect_bulk)
+        db->driver->expect_bulk(db);
+}
+
 void db_close(Db *db)
 {
     if (!db)

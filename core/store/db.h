@@ -69,6 +69,9 @@ const char *row_text(Row row, const char *column);
 MUST_CHECK Error db_open(Db **db, Arena *arena, const char *location);
 void db_close(Db *db);
 
+/* Lets this process spend more memory, because it will write many rows. */
+void db_expect_bulk(Db *db);
+
 bool db_is_url(const char *location);
 
 Rows db_run(Db *db, const char *sql, const Value *values, size_t count);

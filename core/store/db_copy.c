@@ -79,5 +79,6 @@ Error db_copy(Db *from, Db *to)
     TRY(db_check_format(from));
     TRY(db_take_failure(to, refuse_if_used(to))); /* Before a migration could change that shop. */
     TRY(db_migrate(to));
+    db_expect_bulk(to);
     return DB_SNAPSHOT(from, DB_WRITE(to, copy_tables(from, to)));
 }

@@ -20,6 +20,7 @@ typedef struct {
     /* Where a table's AUTO_KEY goes on from, which may be past its rows; 0 if it has given none. */
     void (*resume_key)(Db *db, const char *table, int64_t last);
     int64_t (*last_key)(Db *db, const char *table);
+    void (*expect_bulk)(Db *db); /* Optional. */
 } DbDriver;
 
 struct Db {

@@ -58,8 +58,14 @@ static void open_database(Db *db)
         return;
     sqlite3_busy_timeout(connection->handle, LOCK_WAIT_MS);
     run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                   "PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000;"
+                   "PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 8000;"
                    "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY;");
+}
+
+/* Buyers come in any order, so a rush touches every page of their index, again and again. */
+static void expect_bulk(Db *db)
+{
+    run_script(db, "PRAGMA cache_size = -65536");
 }
 
 static void close_database(Db *db)
@@ -200,5 +206,14 @@ static int64_t last_key(Db *db, const char *table)
     return db_query_int(db, "SELECT seq FROM sqlite_sequence WHERE name = $1", sql_text(table));
 }
 
-const DbDriver db_sqlite = { open_database, close_database, run,  run_script, begin,
-                             end,           has_table,      scan, resume_key, last_key };
+const DbDriver db_sqlite = { open_database,
+                             close_database,
+                             run,
+                             run_script,
+                             begin,
+                             end,
+                             has_table,
+                             scan,
+                             resume_key,
+                             last_key,
+                             .expect_bulk = expect_bulk };

@@ -133,6 +133,7 @@ static Error seed(Seeder *seeder, int64_t order_count)
 {
     Store *store = &seeder->store;
     TRY(store_open(store, STORE_EXISTING));
+    db_expect_bulk(store->db);
     Account merchant;
     TRY(account_load_by_name(store, "merchant", &merchant));
     seeder->merchant_id = merchant.id;

@@ -100,6 +100,7 @@ visit_an_order() {
   send "$buyer" POST cancel "/api/orders/$order/cancel"
   win_order
   look "$buyer" order "/api/orders/$order"
+  look "$buyer" payment "/api/orders/$order/payments"
   look "$merchant" merchant_order "/api/merchant/orders/$order"
   send "$buyer" PUT address "/api/orders/$order/address" '{"recipient":"R","phone":"1","country":"CN","address":"A"}'
   send "$admin" POST credit "/api/accounts/$buyer_id/credits" '{"amount":100}'
@@ -129,6 +130,26 @@ visit_a_product() {
   send "$merchant" PATCH sale "/api/sales/$sale" '{"paused":true}'
   send "$merchant" POST close "/api/sales/$sale/close"
   send "$merchant" DELETE product "/api/products/$product"
+}
+
+is_drawn() {
+  [[ $(api GET "/api/merchant/sales/$sale" | jq -r .draw.state) == "$1" ]]
+}
+
+visit_a_draw() {
+  local sale
+  sale=$(open_sale "{\"price\":1,\"stock\":1,\"mode\":\"draw\",\"public_source\":\"A lottery\",
+    \"opens_at\":\"$(date --utc --date '1 hour' +%FT%TZ)\"}")
+  visit "$merchant" PUT invites "/api/sales/$sale/invites" --data-binary merchant
+  look "$merchant" invites "/api/sales/$sale/invites"
+  send "$merchant" DELETE invites "/api/sales/$sale/invites"
+  send "$buyer" POST line "/api/sales/$sale/line" '{"quantity":1}'
+  look "$buyer" place "/api/sales/$sale/line"
+  api PATCH "/api/sales/$sale" '{"opens_in_s":0}'
+  wait_until is_drawn listed
+  send "$merchant" POST public_value "/api/sales/$sale/draw" '{"public_value":"7 14 21"}'
+  wait_until is_drawn drawn
+  look "" draw "/api/sales/$sale/draw"
 }
 
 visit_an_account() {
@@ -183,6 +204,7 @@ tour() {
     visit_dashboards
     visit_an_order
     visit_a_product
+    visit_a_draw
     visit_an_account
   done
   visit_whole_shop
