@@ -167,12 +167,11 @@ test("the sale page weighs under 150 kB, and polls only when the server says so"
   const sale = await openSale(merchant);
   const page = await visit(buyer);
   await page.clock.install();
+  const status = await buyer.api("GET", `/api/sales/${sale.id}`);
   let polls = 0;
   await page.route(`**/api/sales/${sale.id}`, async (route) => {
+    await route.fulfill({ json: { ...status, poll_after_ms: HOUR_MS } });
     polls++;
-    await route.fulfill({
-      json: { ...(await (await route.fetch()).json()), poll_after_ms: HOUR_MS },
-    });
   });
   const bodies = [];
   page.on("response", (response) => bodies.push(response.body()));

@@ -137,6 +137,7 @@ Scenario(mail, a_refusal_is_tried_again_unless_it_is_final_or_the_mail_is_stale)
         ASSERT_OK(buy(shop, buyer, shop_open_sale(shop, "'price':1,'stock':1,'pay_within_s':1")));
     order_await(shop, buyer, response_text(brief, "id"), "expired");
     WAIT_UNTIL(response_int(receiver_report(server, "{}"), "refused") > 0);
+    WAIT_UNTIL(shop_sql_int(shop, "SELECT COUNT(*) FROM outbox") == 1); /* The stale one is gone. */
     receiver_set(server, "{'refusal':0}");
     cr_assert_eq(count_mails(server, address), 2);
     ASSERT_CONTAINS(newest(server, address, "text"), kept);

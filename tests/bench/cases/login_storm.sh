@@ -12,6 +12,7 @@ wrk.method = "POST"
 wrk.body = '{"name":"merchant","password":"$password"}'
 LUA
   wrk -t1 -c200 -d$((DURATION_S + 1))s --timeout 30s -s "$work/login.lua" "$url/api/sessions" >/dev/null &
+  storm=$!
   measure_accepted
-  wait $!
+  wait "$storm"
 }
