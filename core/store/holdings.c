@@ -1,7 +1,5 @@
 #include "store/holdings.h"
 
-#include "shop/ids.h"
-
 enum { BUYERS_A_QUERY = 16 };
 
 typedef struct Holding {
@@ -31,20 +29,22 @@ static void make_room(Arena *arena, Holdings *holdings, size_t more)
     }
 }
 
-/* Places that are not needed repeat the first buyer. */
+/*
+ * Places that are not needed repeat the first buyer. A range of refs would name the sale too, but
+ * PostgreSQL, planning for a table that is still empty, would then read every order of the sale.
+ */
 static void read_some(Store *store, const Holdings *holdings, const int64_t *buyer_ids,
                       size_t count)
 {
-    Value values[2 + BUYERS_A_QUERY] = { sql_int(id_order_ref(holdings->sale_id, 0)),
-                                         sql_int(id_order_ref(holdings->sale_id + 1, 0)) };
+    Value values[1 + BUYERS_A_QUERY] = { sql_int(holdings->sale_id) };
     for (size_t i = 0; i < BUYERS_A_QUERY; i++)
-        values[2 + i] = sql_int(buyer_ids[i < count ? i : 0]);
-    const Rows held =
-        db_run(store->db,
-               "SELECT buyer_id, SUM(quantity) AS units FROM orders WHERE buyer_id IN"
-               " ($3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)"
-               " AND ref > $1 AND ref < $2 AND holds = 1 GROUP BY buyer_id",
-               values, COUNT_OF(values));
+        values[1 + i] = sql_int(buyer_ids[i < count ? i : 0]);
+    const Rows held = db_run(
+        store->db,
+        "SELECT buyer_id, SUM(quantity) AS units FROM orders WHERE sale_id = $1 AND buyer_id IN"
+        " ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)"
+        " AND holds = 1 GROUP BY buyer_id",
+        values, COUNT_OF(values));
     EACH_ROW (row, held)
         find_slot(holdings, row_int(row, "buyer_id"))->units = row_int(row, "units");
 }

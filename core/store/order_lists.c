@@ -17,7 +17,9 @@
 #define BY_TIME \
     " AND (o.created_at, o.ref) < ($7, $8) ORDER BY o.created_at DESC, o.ref DESC LIMIT $9"
 
-static const char of_buyer[] = ORDER_SELECT "WHERE o.buyer_id = $4 AND" IN_RANGE PASSES BY_TIME;
+/* The + 0 leaves a planner no index but the buyer's. */
+static const char of_buyer[] =
+    ORDER_SELECT "WHERE o.buyer_id = $4 AND o.ref + 0 BETWEEN $1 AND $2" PASSES BY_TIME;
 static const char of_range[] = ORDER_SELECT "WHERE" IN_RANGE BY_REF;
 static const char of_state[] = ORDER_SELECT "WHERE o.state = $5 AND" IN_RANGE BY_REF;
 static const char of_merchant[] = ORDER_SELECT "WHERE o.merchant_id = $3 AND o.state = $5" BY_TIME;

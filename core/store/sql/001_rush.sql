@@ -97,7 +97,7 @@ CREATE TABLE orders (
     created_at    BIGINT NOT NULL,
     due_at        BIGINT
 );
-CREATE INDEX orders_by_buyer ON orders (buyer_id, ref);
+CREATE INDEX orders_by_buyer ON orders (buyer_id, sale_id);
 CREATE INDEX orders_by_merchant ON orders (merchant_id, state, created_at, ref);
 CREATE INDEX orders_by_state ON orders (state, ref);
 CREATE INDEX orders_to_ship ON orders (merchant_id, ref) WHERE state = 'paid' AND digital = 0;
