@@ -1,5 +1,10 @@
 find_package(PkgConfig REQUIRED)
 
+# Each folder of core/ is one library, of the same name.
+file(GLOB core_libraries RELATIVE "${PROJECT_SOURCE_DIR}/core" CONFIGURE_DEPENDS
+     "${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt")
+list(TRANSFORM core_libraries REPLACE "/.*" "")
+
 # seckill_sources(TARGET): every C file in and below the current folder belongs to TARGET.
 function(seckill_sources target)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
@@ -27,9 +32,7 @@ endfunction()
 
 # seckill_use_core(TARGET): links the libraries of core/. The linker drops what is not called.
 function(seckill_use_core target)
-    file(GLOB libraries RELATIVE "${PROJECT_SOURCE_DIR}/core" "${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt")
-    list(TRANSFORM libraries REPLACE "/.*" "")
-    target_link_libraries(${target} PRIVATE ${libraries})
+    target_link_libraries(${target} PRIVATE ${core_libraries})
 endfunction()
 
 # seckill_list(TARGET FOLDER): generates FOLDER_list.h, in which FOLDER_LIST(X) is X(NAME) for each

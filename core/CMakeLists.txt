@@ -1,6 +1,3 @@
-# Each folder here is one library.
-file(GLOB libraries CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(library IN LISTS libraries)
-    get_filename_component(folder "${library}" DIRECTORY)
-    add_subdirectory("${folder}")
+foreach(library IN LISTS core_libraries)
+    add_subdirectory(${library})
 endforeach()

@@ -1,7 +1,3 @@
-file(GLOB libraries RELATIVE "${PROJECT_SOURCE_DIR}/core" CONFIGURE_DEPENDS
-     "${PROJECT_SOURCE_DIR}/core/*/CMakeLists.txt")
-list(TRANSFORM libraries REPLACE "/.*" "")
-
 # seckill_suite(TARGET FOLDER): a Criterion program made of every C file in and below FOLDER.
 function(seckill_suite target folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.c")
@@ -9,7 +5,7 @@ function(seckill_suite target folder)
     target_compile_definitions(${target} PRIVATE SECKILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     # Criterion's assertions declare names inside one another, and its tests have no prototypes.
     target_compile_options(${target} PRIVATE -Wno-shadow -Wno-missing-prototypes)
-    target_link_libraries(${target} PUBLIC ${libraries})
+    target_link_libraries(${target} PUBLIC ${core_libraries})
     seckill_use(${target} criterion)
     add_test(NAME ${target} COMMAND ${target})
     set_tests_properties(${target} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "Tested: 0 ")
@@ -25,7 +21,7 @@ add_dependencies(scenario-tests seckill seckill-fcgi seckill-worker)
 # headers it includes, and no others are compiled for it.
 file(GLOB drivers CONFIGURE_DEPENDS fuzz/*.c)
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
-    foreach(library IN LISTS libraries)
+    foreach(library IN LISTS core_libraries)
         target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
     endforeach()
     foreach(driver IN LISTS drivers)
@@ -43,5 +39,5 @@ else()
     add_library(fuzz-drivers OBJECT EXCLUDE_FROM_ALL ${drivers})
     target_compile_options(fuzz-drivers PRIVATE -Wno-missing-prototypes)
     target_include_directories(fuzz-drivers PRIVATE fuzz)
-    target_link_libraries(fuzz-drivers PRIVATE ${libraries})
+    target_link_libraries(fuzz-drivers PRIVATE ${core_libraries})
 endif()
