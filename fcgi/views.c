@@ -120,14 +120,7 @@ void views_order_details(Request *request, Buffer *json, const Order *order)
     order_view_address(json, address_of_order(store, order->ref, &address) ? &address : NULL);
 
     Shipment shipment;
-    if (shipment_of_order(store, order->ref, &shipment)) {
-        emit_object(json, "shipment");
-        emit_text(json, "carrier", shipment.carrier);
-        emit_text(json, "tracking", shipment.tracking);
-        emit_object_end(json);
-    } else {
-        emit_null(json, "shipment");
-    }
+    order_view_shipment(json, shipment_of_order(store, order->ref, &shipment) ? &shipment : NULL);
 
     const Rows codes = codes_of_order(store, order);
     emit_array(json, "codes");

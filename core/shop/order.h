@@ -69,6 +69,10 @@ typedef struct {
     int64_t due_at_ms; /* When EVENT_TIMEOUT comes: expiry, or receipt by itself. */
 } Order;
 
+typedef struct {
+    const char *carrier, *tracking;
+} Shipment;
+
 extern const char *const order_state_names[ORDER_STATE_COUNT];
 
 /* ORDER_STATE_COUNT for a name that is no state. */

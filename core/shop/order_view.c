@@ -46,3 +46,15 @@ void order_view_address(Buffer *json, const Address *address)
     emit_text(json, "postcode", address->postcode);
     emit_object_end(json);
 }
+
+void order_view_shipment(Buffer *json, const Shipment *shipment)
+{
+    if (!shipment) {
+        emit_null(json, "shipment");
+        return;
+    }
+    emit_object(json, "shipment");
+    emit_text(json, "carrier", shipment->carrier);
+    emit_text(json, "tracking", shipment->tracking);
+    emit_object_end(json);
+}

@@ -9,3 +9,6 @@ void order_view(Buffer *json, const Order *order, bool with_buyer);
 
 /* As the member `address`, which is null for NULL. */
 void order_view_address(Buffer *json, const Address *address);
+
+/* The same, as `shipment`. */
+void order_view_shipment(Buffer *json, const Shipment *shipment);

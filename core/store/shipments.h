@@ -5,10 +5,6 @@
 
 enum { SHIPMENT_TEXT_LENGTH_MAX = 100 };
 
-typedef struct {
-    const char *carrier, *tracking;
-} Shipment;
-
 /* Whether the order can be shipped now. */
 MUST_CHECK Error shipment_check(Store *store, const Order *order);
 

@@ -43,14 +43,9 @@ static void emit_delivery_details(Store *store, Buffer *json, const Order *order
     order_view_address(json, address_of_order(store, order->ref, &address) ? &address : NULL);
 
     Shipment shipment;
-    if (order->state < ORDER_SHIPPED || !shipment_of_order(store, order->ref, &shipment)) {
-        emit_null(json, "shipment");
-        return;
-    }
-    emit_object(json, "shipment");
-    emit_text(json, "carrier", shipment.carrier);
-    emit_text(json, "tracking", shipment.tracking);
-    emit_object_end(json);
+    const bool is_shipped =
+        order->state >= ORDER_SHIPPED && shipment_of_order(store, order->ref, &shipment);
+    order_view_shipment(json, is_shipped ? &shipment : NULL);
 }
 
 static const char *body_of(Store *store, const Announcement *announcement, int64_t at_ms)
