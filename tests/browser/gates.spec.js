@@ -6,6 +6,7 @@ import {
   fillIn,
   headline,
   openSale,
+  refuseForAMinute,
   test,
 } from "./support/fixtures.js";
 
@@ -30,4 +31,21 @@ test("a newcomer signs up, is turned away, is invited, and buys", async ({ merch
   await expect(headline(page)).toHaveText("It's yours!");
   await act(office, "Open to all");
   await expect(office.getByText("Anybody may buy.", { exact: true })).toBeVisible();
+});
+
+test("a press makes the proof that could not be started as the page opened", async ({
+  merchant,
+  buyer,
+  visit,
+}) => {
+  const sale = await openSale(merchant, { work_bits: 12 });
+  const page = await visit(buyer);
+  await page.route("**/api/me", refuseForAMinute);
+  await page.goto(sale.page);
+  await button(page, "Buy now").click();
+  await expect(page.getByRole("alert")).toContainText("The shop cannot answer just now.");
+
+  await page.unroute("**/api/me");
+  await button(page, "Buy now").click();
+  await expect(headline(page)).toHaveText("It's yours!");
 });

@@ -6,6 +6,7 @@ import {
   headline,
   openSale,
   placeOrder,
+  refuseForAMinute,
   test,
 } from "./support/fixtures.js";
 
@@ -157,6 +158,13 @@ test("refusals are told in the buyer's language, which the switch changes", asyn
   await page.goto(`/order?id=${order}`);
   await button(page, "Pay from balance").click();
   await expect(page.getByRole("alert")).toHaveText("Your balance is too low.");
+});
+
+test("a page whose texts do not arrive says so", async ({ visit }) => {
+  const page = await visit(null);
+  await page.route(/\/(text|api)\//, refuseForAMinute);
+  await page.goto("/");
+  await expect(page.getByText("Please reload.")).toBeVisible();
 });
 
 test("the sale page weighs under 150 kB, and polls only when the server says so", async ({

@@ -1,7 +1,19 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { expect, test, textsOf } from "./support/fixtures.js";
 
-const HTML = new URL("../../html/", import.meta.url);
+/** What `pattern` captures, in all the pages and sources of a folder of the project. */
+function foundIn(folder, pattern) {
+  const root = new URL(`../../${folder}/`, import.meta.url);
+  return readdirSync(root, { recursive: true })
+    .filter((file) => /\.(html|js|c)$/.test(file))
+    .flatMap((file) => [...readFileSync(new URL(file, root), "utf8").matchAll(pattern)])
+    .map(([, found]) => found);
+}
+
+function untranslated(keys) {
+  const texts = textsOf("en");
+  return keys.filter((key) => !(key in texts));
+}
 
 const placeholders = (texts) =>
   Object.fromEntries(
@@ -13,13 +25,13 @@ test("both languages have the same texts, with the same placeholders", () => {
 });
 
 test("every text that a page names exists", () => {
-  const keys = readdirSync(HTML, { recursive: true })
-    .filter((file) => /\.(html|js)$/.test(file))
-    .flatMap((file) => [
-      ...readFileSync(new URL(file, HTML), "utf8").matchAll(/(?:\bt\(|data-t[\w-]*=)"([^"]+)"/g),
-    ])
-    .map(([, key]) => key);
-  const texts = textsOf("en");
+  const keys = foundIn("html", /(?:\bt\(|data-t[\w-]*=)"([^"]+)"/g);
   expect(keys).toContain("buy.busy");
-  expect(keys.filter((key) => !(key in texts))).toEqual([]);
+  expect(untranslated(keys)).toEqual([]);
+});
+
+test("every action that the server logs has a text", () => {
+  const actions = foundIn("fcgi/handlers", /\.action =\s+"([^"]+)"/g);
+  expect(actions).toContain("order.ship");
+  expect(untranslated(actions.map((action) => `log.${action}`))).toEqual([]);
 });

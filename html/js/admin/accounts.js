@@ -1,7 +1,7 @@
 /** @import {Account} from "../types.js" */
 import { newIdempotencyKey, send } from "../lib/api.js";
 import { render } from "../lib/dom.js";
-import { money, toMinor } from "../lib/format.js";
+import { inOneLine, money, toMinor } from "../lib/format.js";
 import { ask, pressed, toast } from "../lib/forms.js";
 import { showList } from "../lib/list.js";
 import { t } from "../lib/text.js";
@@ -38,6 +38,7 @@ function asking({ name }, action, request, fields) {
  */
 function actions(account, isOwn) {
   const path = `/api/accounts/${account.id}`;
+  const canManage = !isOwn && !account.subject; // Another site's users stay buyers, with no password.
   const roleFields = () => render("role-fields", { role: { value: account.role } });
   return {
     credit: asking(
@@ -47,7 +48,7 @@ function actions(account, isOwn) {
       () => render("credit-fields"),
     ),
     password:
-      !isOwn &&
+      canManage &&
       asking(
         account,
         "password",
@@ -55,7 +56,7 @@ function actions(account, isOwn) {
         () => render("password-fields"),
       ),
     "change-role":
-      !isOwn && asking(account, "role", (values) => send("PATCH", path, values), roleFields),
+      canManage && asking(account, "role", (values) => send("PATCH", path, values), roleFields),
     ban:
       !isOwn &&
       !account.banned &&
@@ -70,9 +71,7 @@ openOfficePage(["admin"], async (_shop, admin) => {
   const row = (account) =>
     render("account-row", {
       name: account.name,
-      facts: [t(`role.${account.role}`), `#${account.id}`, account.subject]
-        .filter(Boolean)
-        .join(" · "),
+      facts: inOneLine(t(`role.${account.role}`), `#${account.id}`, account.subject),
       banned: account.banned,
       balance: money(account.balance),
       ...actions(account, account.id === admin.id),

@@ -1,5 +1,5 @@
 import { render } from "../lib/dom.js";
-import { dateTime } from "../lib/format.js";
+import { dateTime, inOneLine } from "../lib/format.js";
 import { showList } from "../lib/list.js";
 import { t, tOr } from "../lib/text.js";
 import { openOfficePage } from "../merchant/office.js";
@@ -8,7 +8,7 @@ import { openOfficePage } from "../merchant/office.js";
 function row({ at, actor, action, target, detail }) {
   return render("log-row", {
     action: tOr(`log.${action}`, action),
-    detail: [target, detail].filter(Boolean).join(" · "),
+    detail: inOneLine(target, detail),
     actor,
     at: dateTime(at, { second: "2-digit" }),
   });

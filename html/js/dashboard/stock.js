@@ -1,12 +1,10 @@
 // Each option's stock, and changing it by a number or by adding codes.
 
 /** @import {Sale, SaleStatus} from "../types.js" */
-import { newIdempotencyKey, send } from "../lib/api.js";
+import { newIdempotencyKey, send, sendInPieces } from "../lib/api.js";
 import { fill, find, render } from "../lib/dom.js";
 import { ask, pressed, toast } from "../lib/forms.js";
 import { t } from "../lib/text.js";
-
-const CODES_AT_ONCE_MAX = 1000;
 
 /**
  * @param {Sale} sale
@@ -36,11 +34,10 @@ function askCodes(sale, option, refresh) {
       .split("\n")
       .map((line) => line.trim())
       .filter(Boolean);
-    let added = 0;
-    for (let start = 0; start < all.length; start += CODES_AT_ONCE_MAX) {
-      const codes = all.slice(start, start + CODES_AT_ONCE_MAX);
-      added += (await send("POST", `/api/sales/${sale.id}/codes`, { codes, option })).added;
-    }
+    const added = await sendInPieces(
+      all,
+      async (codes) => (await send("POST", `/api/sales/${sale.id}/codes`, { codes, option })).added,
+    );
     toast(t("stock.codes_added", { added, repeated: all.length - added }));
     await refresh();
   });

@@ -2,6 +2,7 @@
 
 const REPLY_WAIT_MS = 10_000;
 const LARGE_WAIT_MS = 120_000;
+const LIST_LENGTH_MAX = 1000;
 const TRIES_MAX = 5;
 const RETRY_WAIT_MS_MAX = 10_000;
 
@@ -60,6 +61,9 @@ async function exchange(path, request, isLarge = request.body instanceof Blob) {
   throw Object.assign(problem, { gate: reply.gate ?? "" });
 }
 
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /**
  * Repeats a request that is harmless to repeat, for as long as it fails for a passing reason.
  * @template T
@@ -75,8 +79,7 @@ export async function persist(request, onRetry) {
         throw error;
       onRetry?.(error);
       // The random part keeps a crowd from coming back in step.
-      const waitMs = error.retryAfterMs + 100 * 2 ** tries * (1 + Math.random());
-      await new Promise((resolve) => setTimeout(resolve, waitMs));
+      await sleep(error.retryAfterMs + 100 * 2 ** tries * (1 + Math.random()));
     }
   }
 }
@@ -97,6 +100,15 @@ export function withQuery(path, query) {
  */
 export function get(path, query = {}) {
   return persist(() => exchange(withQuery(path, query), {}));
+}
+
+/**
+ * Gives null where the server refuses with `code`.
+ * @param {string} path
+ * @param {string} code
+ */
+export function getUnless(path, code) {
+  return get(path).catch((error) => (isProblem(error, code) ? null : Promise.reject(error)));
 }
 
 /**
@@ -124,4 +136,16 @@ export function send(method, path, body, headers = {}) {
 /** The header that makes one action safe to send again. (`randomUUID` would need HTTPS.) */
 export function newIdempotencyKey() {
   return { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+}
+
+/**
+ * Sends a list in pieces that the server takes, and adds up what `request` counts for each.
+ * @param {string[]} list
+ * @param {(piece: string[]) => Promise<number>} request
+ */
+export async function sendInPieces(list, request) {
+  let sum = 0;
+  for (let start = 0; start < list.length; start += LIST_LENGTH_MAX)
+    sum += await request(list.slice(start, start + LIST_LENGTH_MAX));
+  return sum;
 }

@@ -87,3 +87,9 @@ export function duration(seconds) {
   const [unit, size] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
   return (seconds / size).toLocaleString(locale, { style: "unit", unit, unitDisplay: "long" });
 }
+
+/**
+ * Short facts on one line. Those that are missing are left out.
+ * @param {...unknown} facts
+ */
+export const inOneLine = (...facts) => facts.filter(Boolean).join(" · ");

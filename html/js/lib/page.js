@@ -1,11 +1,14 @@
 // What every page does first: texts, the shop's look, who is signed in, and the frame around it.
 
 /** @import {Account, Shop} from "../types.js" */
-import { Problem, get, isProblem, withQuery } from "./api.js";
+import { Problem, get, getUnless, isProblem, withQuery } from "./api.js";
 import { showBrand } from "./brand.js";
 import { fill, find, includeParts } from "./dom.js";
 import { useCurrency } from "./format.js";
 import { explain, loadTexts, switchLanguage, translate } from "./text.js";
+
+/** In both languages, because it is the translations that may be missing. */
+const NO_FRAME = "The shop did not answer. Please reload. 店铺未响应，请刷新页面。";
 
 /** @param {string} name */
 export const parameter = (name) => new URLSearchParams(location.search).get(name);
@@ -22,14 +25,7 @@ export const signInAddress = () =>
   withQuery("/sign-in", { next: location.pathname + location.search });
 
 /** @returns {Promise<Account | null>} */
-async function loadAccount() {
-  try {
-    return await get("/api/me");
-  } catch (error) {
-    if (isProblem(error, "unauthenticated")) return null;
-    throw error;
-  }
-}
+export const loadAccount = () => getUnless("/api/me", "unauthenticated");
 
 /** @param {Account | null} account */
 function showNavigation(account) {
@@ -61,7 +57,15 @@ function showFailure(error) {
 export async function openPage(areas, show) {
   const frame = Promise.all([loadTexts(["common", ...areas]), includeParts()]);
   const [shopLoad, account] = [get("/api/shop"), loadAccount()];
-  await frame;
+  Promise.allSettled([shopLoad, account]); // Their failures are met below, once there are texts.
+  try {
+    await frame;
+  } catch {
+    document.body.replaceChildren(
+      Object.assign(document.createElement("p"), { className: "empty", textContent: NO_FRAME }),
+    );
+    return;
+  }
   translate(document);
   fill({ "nav-language": { onclick: switchLanguage } });
   account.then(showNavigation, () => showNavigation(null));

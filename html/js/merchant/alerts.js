@@ -2,7 +2,7 @@
 
 import { send } from "../lib/api.js";
 import { fill, render } from "../lib/dom.js";
-import { dateTime } from "../lib/format.js";
+import { dateTime, inOneLine } from "../lib/format.js";
 import { ask, pressed, toast } from "../lib/forms.js";
 import { showList } from "../lib/list.js";
 import { t, tOr } from "../lib/text.js";
@@ -48,9 +48,7 @@ function row({ id, at, channel, kind, problem, order_id, next_try_at, can_retry,
     title: tOr(`alerts.kind.${kind}`, t("alerts.kind.other")),
     problem,
     advice: tOr(`alerts.advice.${kind}`, ""),
-    when: [tOr(`alerts.channel.${channel}`, channel), dateTime(at), nextTry]
-      .filter(Boolean)
-      .join(" · "),
+    when: inOneLine(tOr(`alerts.channel.${channel}`, channel), dateTime(at), nextTry),
     order: order_id && {
       href: `/merchant/order?id=${order_id}`,
       textContent: t("alerts.order", { id: order_id }),

@@ -1,5 +1,5 @@
 /** @import {Order} from "../types.js" */
-import { send, withQuery } from "../lib/api.js";
+import { send, sendInPieces, withQuery } from "../lib/api.js";
 import { fill, find, render } from "../lib/dom.js";
 import { ask, pressed, toast, valuesOf } from "../lib/forms.js";
 import { showList } from "../lib/list.js";
@@ -8,7 +8,6 @@ import { t } from "../lib/text.js";
 import { rowSlots } from "../order/summary.js";
 import { openOfficePage } from "./office.js";
 
-const CANCELLATIONS_MAX = 1000;
 const STATES = [
   "to_ship",
   "unpaid",
@@ -67,11 +66,10 @@ function cancelSelected(reload) {
       text: t("orders.cancel_selected.text", { count: ids.length }),
     },
     async () => {
-      let cancelled = 0;
-      for (let start = 0; start < ids.length; start += CANCELLATIONS_MAX) {
-        const orders = ids.slice(start, start + CANCELLATIONS_MAX);
-        cancelled += (await send("POST", "/api/merchant/cancellations", { orders })).cancelled;
-      }
+      const cancelled = await sendInPieces(
+        ids,
+        async (orders) => (await send("POST", "/api/merchant/cancellations", { orders })).cancelled,
+      );
       toast(t("orders.cancelled", { cancelled, count: ids.length }));
       await reload();
     },

@@ -1,7 +1,7 @@
 /** @import {Sale} from "../types.js" */
 import { phaseOf } from "../lib/clock.js";
 import { badge, render } from "../lib/dom.js";
-import { price, zonedTime } from "../lib/format.js";
+import { inOneLine, price, zonedTime } from "../lib/format.js";
 import { t } from "../lib/text.js";
 
 /** @param {Sale} sale */
@@ -10,7 +10,7 @@ export function windowText({ opens_at, closes_at }) {
     opens_at && t("office.opens", { time: zonedTime(opens_at) }),
     closes_at && t("office.closes", { time: zonedTime(closes_at) }),
   ];
-  return ends.filter(Boolean).join(" · ") || t("office.no_window");
+  return inOneLine(...ends) || t("office.no_window");
 }
 
 /** @param {Sale} sale */

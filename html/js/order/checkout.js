@@ -1,6 +1,6 @@
 // Paying with a provider: the wait for the shop to prepare it, and the way to the provider and back.
 
-import { get, persist, send } from "../lib/api.js";
+import { get, persist, send, sleep } from "../lib/api.js";
 import { fill } from "../lib/dom.js";
 import { parameter } from "../lib/page.js";
 import { explain, t } from "../lib/text.js";
@@ -91,8 +91,7 @@ export class Checkout {
     try {
       for (let polls = 0; (this.isPreparing = progress.progress === "preparing"); polls++) {
         say(t("pay.preparing"));
-        const waitMs = Math.min(POLL_MS_MIN * 1.5 ** polls, POLL_MS_MAX);
-        await new Promise((resolve) => setTimeout(resolve, waitMs));
+        await sleep(Math.min(POLL_MS_MIN * 1.5 ** polls, POLL_MS_MAX));
         progress = await get(this.#path);
         if (turn !== this.#turn) return;
       }

@@ -12,7 +12,7 @@ import { explainRefusal } from "./gates.js";
 /**
  * @param {Sale} sale
  * @param {Promise<Account | null>} accountLoad
- * @param {Promise<string | undefined>} proof
+ * @param {() => Promise<string | undefined>} proof
  * @param {() => unknown} refreshStatus
  * @returns {(state: SaleStatus["state"]) => void} a function that fits the button to the sale's state
  */
@@ -31,7 +31,7 @@ export function offerPurchase(sale, accountLoad, proof, refreshStatus) {
     isBuying = true;
     fill({ outcome: "", "my-orders": false });
     try {
-      const id = await attemptPurchase(sale.id, { ...choice(), proof: await proof }, () =>
+      const id = await attemptPurchase(sale.id, { ...choice(), proof: await proof() }, () =>
         fill({ outcome: t("buy.retrying") }),
       );
       location.assign(`/order?id=${id}`);

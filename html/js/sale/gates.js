@@ -1,10 +1,11 @@
 // What a sale asks of those who buy or enter.
 
 /** @import {Account, Gates, Sale} from "../types.js" */
-import { get, isProblem } from "../lib/api.js";
+import { isProblem } from "../lib/api.js";
 import { prove } from "../lib/background.js";
 import { fill } from "../lib/dom.js";
-import { duration } from "../lib/format.js";
+import { duration, inOneLine } from "../lib/format.js";
+import { loadAccount } from "../lib/page.js";
 import { explain, t, tOr } from "../lib/text.js";
 
 const CONFIRMATION_POLL_MS = 5000;
@@ -16,7 +17,7 @@ export function showGates({ invite_only, min_account_age_s, email_required }) {
     min_account_age_s && t("gate.account_age", { time: duration(min_account_age_s) }),
     email_required && t("gate.email"),
   ];
-  fill({ gates: conditions.filter(Boolean).join(" · ") });
+  fill({ gates: inOneLine(...conditions) });
 }
 
 /**
@@ -29,24 +30,35 @@ export function askForEmail(account) {
   fill({ "confirm-email": lacksOne });
   if (!lacksOne || !account.pending_email) return;
   setTimeout(
-    async () => askForEmail(await get("/api/me").catch(() => account)),
+    async () => askForEmail(await loadAccount().catch(() => account)),
     CONFIRMATION_POLL_MS,
   );
+}
+
+/**
+ * @param {Sale} sale
+ * @param {Promise<Account | null>} accountLoad
+ */
+async function proveFor({ id, work_bits }, accountLoad) {
+  const account = await accountLoad;
+  if (!work_bits || account?.role !== "buyer") return undefined;
+  fill({ proof: t("gate.proof.working") });
+  const proof = await prove(`sale:${id}:${account.id}`, work_bits);
+  fill({ proof: t("gate.proof.ready") });
+  return proof;
 }
 
 /**
  * Starts on the sale's proof of work at once, so that it is ready when the countdown ends.
  * @param {Sale} sale
  * @param {Promise<Account | null>} accountLoad
- * @returns {Promise<string | undefined>}
+ * @returns {() => Promise<string | undefined>} gives the proof, and starts afresh if that has failed
  */
-export async function startProof(sale, accountLoad) {
-  const account = sale.work_bits && (await accountLoad);
-  if (!sale.work_bits || !account || account.role !== "buyer") return undefined;
-  fill({ proof: t("gate.proof.working") });
-  const proof = await prove(`sale:${sale.id}:${account.id}`, sale.work_bits);
-  fill({ proof: t("gate.proof.ready") });
-  return proof;
+export function startProof(sale, accountLoad) {
+  if (!sale.work_bits) return async () => undefined;
+  let proof = proveFor(sale, accountLoad);
+  proof.catch(() => fill({ proof: false }));
+  return () => (proof = proof.catch(() => proveFor(sale, loadAccount())));
 }
 
 /**

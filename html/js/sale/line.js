@@ -1,8 +1,9 @@
 // Entering a draw or joining the line, and the card that shows one's place.
 
 /** @import {Account, Place, Sale, SaleStatus} from "../types.js" */
-import { isProblem, persist, send } from "../lib/api.js";
+import { isProblem, persist, send, sleep } from "../lib/api.js";
 import { fill, find } from "../lib/dom.js";
+import { inOneLine } from "../lib/format.js";
 import { ask, pressed } from "../lib/forms.js";
 import { signInAddress } from "../lib/page.js";
 import { explain, t } from "../lib/text.js";
@@ -37,7 +38,7 @@ function showPlace({ state, ticket, option, quantity, place, ahead, order_id }, 
       ? t(ahead === 0 ? "place.next" : "place.ahead", { ahead })
       : t(`place.${state}.note`),
     "place-number": place !== null && t("place.number", { place }),
-    "place-wish": [label, t("place.units", { quantity })].filter(Boolean).join(" · "),
+    "place-wish": inOneLine(label, t("place.units", { quantity })),
     ticket: Boolean(status.draw) && ticket,
     "place-order": order_id && { href: `/order?id=${order_id}` },
   });
@@ -54,7 +55,7 @@ export class Line {
   /**
    * @param {Sale} sale
    * @param {Promise<Account | null>} accountLoad
-   * @param {Promise<string | undefined>} proof
+   * @param {() => Promise<string | undefined>} proof
    */
   constructor(sale, accountLoad, proof) {
     this.sale = sale;
@@ -74,7 +75,7 @@ export class Line {
     const waitMs = this.#needsAsking ? 0 : askInMs(this.place, status);
     if (waitMs === null || this.#isBusy || !this.#isBuyer) return;
     this.#isBusy = true;
-    await new Promise((resolve) => setTimeout(resolve, waitMs));
+    await sleep(waitMs);
     try {
       const place = await loadPlace(this.sale.id);
       if (this.place && !place) fill({ outcome: t("line.lost") });
@@ -92,7 +93,7 @@ export class Line {
     fill({ outcome: "" });
     const wish = choice();
     try {
-      const body = { ...wish, proof: await this.proof };
+      const body = { ...wish, proof: await this.proof() };
       const { ticket } = await persist(() => send("POST", this.path, body));
       const state = status.draw && status.draw.state !== "drawn" ? "entered" : "queued";
       this.place = { ...wish, ticket, state, place: null, ahead: null, order_id: null };

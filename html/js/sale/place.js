@@ -1,7 +1,7 @@
 // The buyer's place in line. It is asked for once, and from then on follows the sale's status.
 
 /** @import {Place, SaleStatus} from "../types.js" */
-import { get, isProblem } from "../lib/api.js";
+import { getUnless } from "../lib/api.js";
 
 /** A crowd that learns of a draw in the same second spreads its questions: this many a second. */
 const QUESTIONS_A_SECOND = 10_000;
@@ -55,11 +55,4 @@ export function askInMs(place, status) {
  * @param {string} saleId
  * @returns {Promise<Place | null>}
  */
-export async function loadPlace(saleId) {
-  try {
-    return await get(`/api/sales/${saleId}/line`);
-  } catch (error) {
-    if (isProblem(error, "not_found")) return null;
-    throw error;
-  }
-}
+export const loadPlace = (saleId) => getUnless(`/api/sales/${saleId}/line`, "not_found");

@@ -113,3 +113,7 @@ export async function placeOrder(buyer, sale, body = { quantity: 1 }) {
     .not.toBe("queued");
   return id;
 }
+
+/** For `page.route`: a refusal that the page does not wait out. */
+export const refuseForAMinute = (route) =>
+  route.fulfill({ status: 503, headers: { "Retry-After": "60" }, json: { code: "unavailable" } });
