@@ -1,7 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 
-const chromium = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+const chromium = execFileSync("sh", ["-c", "command -v chromium-headless-shell"], {
+  encoding: "utf8",
+}).trim();
 
 export default defineConfig({
   outputDir: "../../test-results",
