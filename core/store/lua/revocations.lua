@@ -15,6 +15,17 @@ register("revocations_read", function(keys, args)
   return { now_ms(), whole, through, records }
 end, { "no-writes" })
 
+-- Records expire in any order, so each call goes on where the last stopped, and round again.
+local function prune(keys, count)
+  local now, after = now_ms(), redis.call("HGET", keys[STATE], "pruned_through") or "0"
+  local found = redis.call("ZRANGE", keys[RECORDS], "(" .. after, "+inf", "BYSCORE", "LIMIT", 0, decimal(count),
+    "WITHSCORES")
+  for i = 1, #found, 2 do
+    if struct.unpack("<I6", found[i]) < now then redis.call("ZREM", keys[RECORDS], found[i]) end
+  end
+  redis.call("HSET", keys[STATE], "pruned_through", found[2 * count] or "0")
+end
+
 --[[ revocations_add: extend the mirror.
 KEYS     1 records   2 state
 ARGV     1 the id after which these follow   2 the last of them   3 "1" if SQL has no more
@@ -23,13 +34,11 @@ Keeps    The mirror has no gap: it refuses records that do not follow what it ha
 Retry    Safe.
 ]]
 register("revocations_add", function(keys, args)
-  local through, now = tonumber(redis.call("HGET", keys[STATE], "through") or 0), now_ms()
+  local through = tonumber(redis.call("HGET", keys[STATE], "through") or 0)
   if through < tonumber(args[1]) then return end
 
   if args[4] then redis.call("ZADD", keys[RECORDS], unpack(args, 4)) end
   if tonumber(args[2]) > through then redis.call("HSET", keys[STATE], "through", args[2]) end
   if args[3] == "1" then redis.call("HSET", keys[STATE], "whole", "1") end
-  for _, record in ipairs(redis.call("ZRANGE", keys[RECORDS], 0, PRUNED_A_CALL)) do
-    if struct.unpack("<I6", record) < now then redis.call("ZREM", keys[RECORDS], record) end
-  end
+  prune(keys, PRUNED_A_CALL + #args) -- It passes more records than were added.
 end, { "allow-oom" })
