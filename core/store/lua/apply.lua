@@ -47,6 +47,7 @@ register("apply", function(keys, args)
   redis.call("HINCRBY", sale_key, "unpaid", decimal(unpaid))
   redis.call("HSET", sale_key, "effects", decimal(first + #effects / EFFECT_SIZE - 1), unpack(args, 6))
   if redis.call("HGET", sale_key, "shrunk") == "1" then redis.call("UNLINK", keys[BUYERS]) end
+  redis.call("HDEL", sale_key, "freeze_queued")
   line_count(sale_key, waiting)
   line_hand_over(keys, args[1], args[2], now_ms())
   return "applied"

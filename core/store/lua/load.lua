@@ -33,11 +33,9 @@ register("load", function(keys, args)
   if args[4] == "1" then
     if epoch and tonumber(epoch) >= tonumber(args[3]) then return "stale" end
     redis.call("UNLINK", keys[BUYERS])
-    redis.call("HSET", keys[SALE], "epoch", args[3])
   elseif epoch ~= args[3] or not loading then
     return "stale"
   end
-  redis.call("HSET", keys[SALE], "loading", decimal(now_ms()))
 
   if args[5] == "invites" then
     add_invites(keys[BUYERS], args[6])
@@ -45,9 +43,11 @@ register("load", function(keys, args)
     add_records(keys[BUYERS], args[6], args[5] == "orders" and buyers_add_receipt or line_add_entrant)
   end
   if args[7] then
-    redis.call("HSET", keys[SALE], unpack(args, 7))
-    redis.call("HDEL", keys[SALE], "loading", "frozen_for")
+    redis.call("HSET", keys[SALE], "epoch", args[3], unpack(args, 7))
+    if epoch then redis.call("HDEL", keys[SALE], "loading", "freeze_queued") end
     line_hand_over(keys, args[1], args[2], now_ms())
+  else
+    redis.call("HSET", keys[SALE], "epoch", args[3], "loading", decimal(now_ms()))
   end
   return "loaded"
 end)

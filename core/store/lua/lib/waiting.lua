@@ -27,12 +27,12 @@ local function line_count(sale_key, differences)
   if total ~= 0 then redis.call("HINCRBY", sale_key, "waiting", decimal(total)) end
 end
 
--- Ends the entries of a draw that has opened. SQL ignores the mark if the opening has moved since.
+-- Ends the entries of a draw that has opened. SQL ignores the mark if the opening has moved since,
+-- so all news from SQL clears `freeze_queued`. A mark too many does no harm.
 local function line_freeze(keys, sale, sale_id, product_id, now)
   if sale.draw ~= "entering" or now < sale.opens_at or sale_has_closed(sale, now) then return end
-  if redis.call("HGET", keys[SALE], "frozen_for") == decimal(sale.opens_at) then return end
-  sale_enqueue(keys, sale, sale_id, product_id, { mark_of(KIND.freeze, 1, 1) }, now)
-  redis.call("HSET", keys[SALE], "frozen_for", decimal(sale.opens_at))
+  if redis.call("HGET", keys[SALE], "freeze_queued") == "1" then return end
+  sale_enqueue(keys, sale, sale_id, product_id, { mark_of(KIND.freeze, 1, 1) }, now, "freeze_queued", "1")
 end
 
 -- Takes the free units of each option that has people waiting, as a buyer would. Every function
