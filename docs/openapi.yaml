@@ -199,13 +199,15 @@ paths:
   /api/products:
     get:
       summary: The catalogue of listed products. The first page without `q` is cached for 1 s.
-      description: Each word of `q` must be somewhere in the name, in any letter case and width.
+      description: Each word of `q` must be somewhere in the name, or a word of the description, in any letter case and width.
       x-access: anyone
       parameters: [{$ref: "#/components/parameters/q"}, {$ref: "#/components/parameters/cursor"}]
       responses: {"200": {$ref: "#/components/responses/Products"}, default: {$ref: "#/components/responses/Problem"}}
     post:
       summary: Publish a product. It is listed at once, unless `listed` is false.
+      description: A retry with the same `Idempotency-Key` and the same bytes as its body gets the same id.
       x-access: merchant
+      parameters: [{$ref: "#/components/parameters/idempotencyKey"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/ProductFields", required: [name]}}}}
       responses: {"201": {$ref: "#/components/responses/Created"}, default: {$ref: "#/components/responses/Problem"}}
   /api/products/{id}:
@@ -247,7 +249,9 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       summary: Create a sale. It is in force when the reply arrives. Only its window, pause and stock change later.
+      description: A retry with the same `Idempotency-Key` and the same bytes as its body gets the same id.
       x-access: merchant
+      parameters: [{$ref: "#/components/parameters/idempotencyKey"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewSale"}}}}
       responses: {"201": {$ref: "#/components/responses/Created"}, default: {$ref: "#/components/responses/Problem"}}
 
@@ -282,7 +286,6 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
       summary: Raise or lower stock. Only free units can be taken away (`not_enough_stock`).
-      description: The `Idempotency-Key` guards only a raise.
       x-access: merchant
       parameters: [{$ref: "#/components/parameters/idempotencyKey"}]
       requestBody:

@@ -23,6 +23,19 @@ Error request_keys_use(Store *store, const char *scope, int64_t key_hash, const 
     return OK;
 }
 
+int64_t request_keys_made_id(Store *store, const char *scope, int64_t key_hash)
+{
+    return db_query_int(store->db,
+                        "SELECT made_id FROM request_keys WHERE scope = $1 AND key_hash = $2",
+                        sql_text(scope), sql_int(key_hash));
+}
+
+void request_keys_set_made_id(Store *store, const char *scope, int64_t key_hash, int64_t id)
+{
+    db_query(store->db, "UPDATE request_keys SET made_id = $3 WHERE scope = $1 AND key_hash = $2",
+             sql_text(scope), sql_int(key_hash), sql_int(id));
+}
+
 static Error delete_through(Store *store, int64_t used_at_ms)
 {
     db_query(store->db, "DELETE FROM request_keys WHERE used_at <= $1", sql_int(used_at_ms));

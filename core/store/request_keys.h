@@ -10,5 +10,9 @@
 MUST_CHECK Error request_keys_use(Store *store, const char *scope, int64_t key_hash,
                                   const char *meaning, bool *seen);
 
+/* The id of what the request with a recorded key has made. */
+int64_t request_keys_made_id(Store *store, const char *scope, int64_t key_hash);
+void request_keys_set_made_id(Store *store, const char *scope, int64_t key_hash, int64_t id);
+
 /* Forgets some keys that are 30 days old, in its own transaction. Sets `*more` if others may be. */
 MUST_CHECK Error request_keys_prune(Store *store, bool *more);

@@ -1,4 +1,5 @@
 /* A merchant publishes, edits and deletes products. */
+#include "creation.h"
 #include "lookup.h"
 
 #include "media/markdown.h"
@@ -7,11 +8,11 @@ enum { PRODUCT_NAME_LENGTH_MAX = 200 };
 
 static Error store_new(Request *request, Product *product)
 {
-    TRY(product_create(request->store, product));
-    request->action_target = str_from_int(request->arena, product->id).ptr;
     request->action_detail = product->name;
-    response_created(&request->response, product->id);
-    return OK;
+    TRY(creation_recall(request, &product->id));
+    if (!product->id)
+        TRY(product_create(request->store, product));
+    return creation_reply(request, product->id);
 }
 
 static Error create_product(Request *request)

@@ -1,4 +1,5 @@
 /* A merchant makes a sale, and steers it while it runs. */
+#include "creation.h"
 #include "lookup.h"
 
 #include "base/clock.h"
@@ -95,11 +96,13 @@ static Error create_sale(Request *request)
     TRY(lookup_product(request, &product));
     Sale sale = { 0 };
     TRY(read_terms(request, &sale));
-    TRY(sale_create(request->store, product.id, &sale));
-    request->action_target = str_from_int(request->arena, sale.id).ptr;
     request->action_detail = product.name;
-    response_created(&request->response, sale.id);
-    return OK;
+    TRY(creation_recall(request, &sale.id));
+    if (sale.id)
+        request->store->changed_sale_id = sale.id; /* The first try may not have told Redis. */
+    else
+        TRY(sale_create(request->store, product.id, &sale));
+    return creation_reply(request, sale.id);
 }
 
 /* The sales of a deleted product stay closed. */
@@ -170,13 +173,15 @@ static Error change_stock(Request *request)
 
     request->action_detail =
         arena_printf(request->arena, "%+" PRId64 " %s", change, sale.options[option - 1].label);
-    if (change >= 0) {
-        bool seen;
-        TRY(request_once(request, request->action_detail, &seen));
-        return seen ? OK : sale_raise_stock(request->store, &sale, option, change);
-    }
-    return claims_withdraw(request->store, sale.id,
-                           (Claim){ request->account.id, 0, CLAIM_WITHDRAW, option, -change });
+    bool seen;
+    TRY(request_once(request, request->action_detail, &seen));
+    if (seen)
+        return OK;
+    if (change >= 0)
+        return sale_raise_stock(request->store, &sale, option, change);
+    Claim claim = { request->account.id, 0, CLAIM_WITHDRAW, option, -change };
+    TRY(request_key_hash(request, &claim.key_hash));
+    return claims_withdraw(request->store, sale.id, claim);
 }
 
 static Error add_codes(Request *request)
@@ -206,7 +211,7 @@ static Error add_codes(Request *request)
     return sale_raise_stock(request->store, &sale, option, added);
 }
 
-/* Creating and restocking do not insist on Redis: a retry after a 503 would do them twice. */
+/* Creating and restocking do not insist on Redis: a retry without a key would do them twice. */
 const Route sales_routes[] = {
     { POST, "/api/products/:id/sales", SHOP, MERCHANT, JSON, create_sale, .action = "sale.create" },
     { PATCH, "/api/sales/:id", SHOP, MERCHANT, JSON, change_schedule, .action = "sale.schedule",
