@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "base/buffer.h"
-
 #include <stdlib.h>
 #include <utf8proc.h>
 
@@ -75,4 +73,40 @@ const char *text_letters_and_digits(Arena *arena, const char *text)
             buffer_add(&kept, (Str){ at, (size_t)(rest.ptr - at) });
     }
     return buffer_str(&kept).ptr;
+}
+
+typedef enum { BETWEEN_WORDS, IN_WORD, UNSPACED } CharacterKind;
+
+static CharacterKind take_kind(Str *rest)
+{
+    const utf8proc_category_t category = utf8proc_category(take_character(rest));
+    if (category == UTF8PROC_CATEGORY_LO || category == UTF8PROC_CATEGORY_LM)
+        return UNSPACED;
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO ? IN_WORD
+                                                                                : BETWEEN_WORDS;
+}
+
+static void add_word(Buffer *terms, Str word)
+{
+    enum { STEM_SIZE_MIN = 3 };
+    word.len -= word.len > STEM_SIZE_MIN && word.ptr[word.len - 1] == 's';
+    *BUFFER_PUSH(terms, Str) = word;
+}
+
+void text_add_terms(Buffer *terms, Str folded)
+{
+    for (Str rest = folded; rest.len;) {
+        const char *start = rest.ptr;
+        const CharacterKind kind = take_kind(&rest);
+        Str ahead = rest;
+        if (kind == UNSPACED) {
+            *BUFFER_PUSH(terms, Str) = (Str){ start, (size_t)(rest.ptr - start) };
+            if (ahead.len && take_kind(&ahead) == UNSPACED)
+                *BUFFER_PUSH(terms, Str) = (Str){ start, (size_t)(ahead.ptr - start) };
+        } else if (kind == IN_WORD) {
+            while (ahead.len && take_kind(&ahead) == IN_WORD)
+                rest = ahead;
+            add_word(terms, (Str){ start, (size_t)(rest.ptr - start) });
+        }
+    }
 }

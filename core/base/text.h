@@ -1,7 +1,7 @@
 /* Unicode text. */
 #pragma once
 
-#include "base/str.h"
+#include "base/buffer.h"
 
 /* The count of characters, or -1 unless `bytes` is UTF-8 without NUL. */
 int64_t text_length(Str bytes);
@@ -17,3 +17,9 @@ const char *text_fold(Arena *arena, const char *text);
 
 /* The folded text, with only its letters and digits. */
 const char *text_letters_and_digits(Arena *arena, const char *text);
+
+/*
+ * Adds, each as a Str, the pieces by which folded text is found: its words, without a plural's `s`.
+ * Scripts without letter case may have no spaces, so they give each character and each pair.
+ */
+void text_add_terms(Buffer *terms, Str folded);

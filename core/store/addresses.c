@@ -2,6 +2,11 @@
 
 #include "store/announce.h"
 
+/* Spelt as in the indexes of `addresses`. */
+#define OTHERS_HAVE(key)                                                                    \
+    "EXISTS (SELECT 1 FROM addresses WHERE order_ref / 100000000 = $1 / 100000000 AND " key \
+    " AND account_id <> $2)"
+
 static Error check_changeable(Store *store, const Order *order)
 {
     if (order->digital)
@@ -20,8 +25,9 @@ Error address_set(Store *store, const Order *order, const Address *address)
     db_query(store->db, "DELETE FROM addresses WHERE order_ref = $1", sql_int(order->ref));
     db_query(store->db,
              "INSERT INTO addresses (order_ref, account_id, set_at, recipient, phone, country,"
-             " address, region, city, postcode, phone_key, address_key)"
-             " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+             " address, region, city, postcode, phone_key, address_key, repeats)"
+             " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, CASE WHEN " OTHERS_HAVE(
+                 "phone_key = $11") " OR " OTHERS_HAVE("address_key = $12") " THEN 1 ELSE 0 END)",
              sql_int(order->ref), sql_int(order->buyer_id), sql_int(store->now_ms),
              sql_text(address->recipient), sql_text(address->phone), sql_text(address->country),
              sql_text(address->address), sql_text(address->region), sql_text(address->city),

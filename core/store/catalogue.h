@@ -6,7 +6,7 @@
 typedef struct {
     int64_t merchant_id; /* 0 for every merchant. */
     bool with_unlisted;
-    const char *search; /* Each of its words must be somewhere in the name. May be NULL. */
+    const char *search; /* Each of its words must be in the name or the description. May be NULL. */
 } CatalogueFilter;
 
 /* Rows of `id`, `name`, `listed` and the cover's name as `picture`, from the highest id down. */

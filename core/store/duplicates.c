@@ -6,14 +6,12 @@
 /* Spelt as in the indexes of `addresses`. */
 #define IN_SALE "d.order_ref / 100000000 = $1"
 
-/*
- * The inner query reads nothing but an index, and leaves few keys whose orders must be looked at.
- * CROSS JOIN keeps SQLite to that order.
- */
+/* The inner query leaves few keys to look at. CROSS JOIN keeps SQLite to that order. */
 #define GROUPS(kind, column)                                                                  \
     "SELECT '" kind "' AS kind, shared, COUNT(DISTINCT d.account_id) AS buyers FROM"          \
-    " (SELECT " column " AS shared FROM addresses d WHERE " IN_SALE " AND " column " > ''"    \
-    " GROUP BY " column " HAVING MIN(account_id) < MAX(account_id)) candidates"               \
+    " (SELECT DISTINCT " column " AS shared FROM addresses WHERE repeats = 1"                 \
+    " AND order_ref > $1 * 100000000 AND order_ref < ($1 + 1) * 100000000 AND " column        \
+    " > '') candidates"                                                                       \
     " CROSS JOIN addresses d CROSS JOIN orders o WHERE " IN_SALE " AND d." column " = shared" \
     " AND o.ref = d.order_ref AND o.holds = 1"                                                \
     " GROUP BY shared HAVING MIN(d.account_id) < MAX(d.account_id)"

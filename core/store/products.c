@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "store/catalogue.h"
+#include "store/descriptions.h"
 #include "store/effects.h"
 #include "store/pictures.h"
 #include "store/sales.h"
@@ -26,6 +27,7 @@ Error product_create(Store *store, Product *product)
     if (product->id > PRODUCT_ID_MAX)
         return fail(ERR_LIMIT_REACHED, "the shop has no more ids for products");
     store_listing(store, product);
+    descriptions_index(store, product->id, "", product->description);
     return OK;
 }
 
@@ -41,8 +43,17 @@ Error product_load(Store *store, int64_t id, Product *product)
     return OK;
 }
 
+/* Before the row changes: the old text tells which entries to remove. */
+static void index_again(Store *store, int64_t id, const char *description)
+{
+    Product stored;
+    if (!product_load(store, id, &stored).code)
+        descriptions_index(store, id, stored.description, description);
+}
+
 void product_update(Store *store, const Product *product)
 {
+    index_again(store, product->id, product->description);
     db_query(store->db,
              "UPDATE products SET name = $2, description = $3, listed = $4 WHERE id = $1",
              sql_int(product->id), sql_text(product->name), sql_text(product->description),
@@ -52,6 +63,7 @@ void product_update(Store *store, const Product *product)
 
 Error product_delete(Store *store, int64_t id)
 {
+    index_again(store, id, "");
     db_query(store->db, "UPDATE products SET deleted = 1, description = '' WHERE id = $1",
              sql_int(id));
     db_query(store->db, "DELETE FROM listings WHERE id = $1", sql_int(id));

@@ -19,7 +19,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ROWS_A_TRANSACTION = 20000, ORDERS_A_RUN = 10 };
+enum { ROWS_A_TRANSACTION = 20000, ORDERS_A_RUN = 10, DESCRIPTION_WORDS = 100 };
 
 typedef struct {
     Store store;
@@ -32,6 +32,15 @@ static int64_t pick(Seeder *seeder, int64_t count)
     return nrand48(seeder->random) % count;
 }
 
+/* 100 words, of which some are in most descriptions and most in few, as in any language. */
+static const char *description_of(Seeder *seeder)
+{
+    Buffer text = { .arena = seeder->store.arena };
+    for (int i = 0; i < DESCRIPTION_WORDS; i++)
+        buffer_printf(&text, "w%" PRId64 " ", pick(seeder, INT64_C(2) << pick(seeder, 16)));
+    return text.ptr;
+}
+
 static Error add_product(Seeder *seeder)
 {
     static const char *const looks[] = { "Walnut", "Linen", "Copper", "Travel",
@@ -42,8 +51,7 @@ static Error add_product(Seeder *seeder)
     const char *name =
         arena_printf(store->arena, "%s %s %" PRId64, looks[pick(seeder, COUNT_OF(looks))],
                      things[pick(seeder, COUNT_OF(things))], pick(seeder, 100000));
-    Product product = { 0, seeder->merchant_id, name, arena_printf(store->arena, "%-600s.", name),
-                        true };
+    Product product = { 0, seeder->merchant_id, name, description_of(seeder), true };
     TRY(product_create(store, &product));
     Sale sale = { .price_minor = 100,
                   .per_buyer = 100,
