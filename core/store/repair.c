@@ -1,5 +1,6 @@
 #include "store/repair.h"
 
+#include "base/clock.h"
 #include "base/fault.h"
 #include "base/log.h"
 #include "store/sale_state.h"
@@ -28,11 +29,29 @@ static bool is_wrong(Store *store, const Sale *sale, Reply progress)
                                   sql_int(sale->id));
 }
 
-static Rows read_sales(Store *store, int64_t after_id, int64_t last_id, int64_t limit)
+/* Each takes: $1 after this id   $2 up to this one   $3 limit   $4 now   $5 soon */
+#define PROGRESS \
+    "SELECT id, created_at, epoch, last_claim, effects_issued, effects_delivered FROM sales"
+
+static const char next_sales[] = PROGRESS " WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3";
+
+/* Open or about to be, and last claimed or opened. The small ones load in no time, so they lead. */
+static const char busiest_sales[] =
+    "SELECT * FROM (" PROGRESS " WHERE id > $1 AND id <= $2 AND paused = 0"
+    " AND COALESCE(opens_at, 0) <= $5 AND (closes_at IS NULL OR closes_at > $4)"
+    " ORDER BY CASE WHEN opens_at > last_claim_at THEN opens_at ELSE last_claim_at END DESC,"
+    " id DESC LIMIT $3) busiest ORDER BY last_claim, id";
+
+typedef struct {
+    const char *sql;
+    int64_t limit;
+} Choice;
+
+static Rows read_sales(Store *store, const RepairWalk *walk, Choice choice)
 {
-    return db_query(store->db,
-                    "SELECT * FROM sales WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
-                    sql_int(after_id), sql_int(last_id), sql_int(limit));
+    return db_query(store->db, choice.sql, sql_int(walk->after_id), sql_int(walk->last_id),
+                    sql_int(choice.limit), sql_int(store->now_ms),
+                    sql_int(store->now_ms + MINUTE_MS));
 }
 
 static void note_missed(RepairWalk *walk, const Call *call)
@@ -83,11 +102,12 @@ static const Call *take_leases(Store *store, const char *worker, const Buffer *s
 }
 
 /* Looks again, under the write lock: to rebuild a sale that was mended since would fail claims. */
-static Error raise_epochs(Store *store, RepairWalk *walk, int64_t last_id, Buffer *raised)
+static Error raise_epochs(Store *store, RepairWalk *walk, Choice choice, Rows *sales,
+                          Buffer *raised)
 {
     Buffer suspects = { .arena = store->arena };
-    TRY(find_suspects(store, walk, read_sales(store, walk->after_id, last_id, INT32_MAX),
-                      &suspects));
+    *sales = read_sales(store, walk, choice);
+    TRY(find_suspects(store, walk, *sales, &suspects));
     const Call *leases = take_leases(store, walk->worker, &suspects);
     for (size_t i = 0; i < BUFFER_COUNT(&suspects, Suspect); i++) {
         const Suspect suspect = BUFFER_ITEMS(&suspects, Suspect)[i];
@@ -99,23 +119,42 @@ static Error raise_epochs(Store *store, RepairWalk *walk, int64_t last_id, Buffe
     return OK;
 }
 
+/* Sets `*sales` to those that it has looked at. */
+static Error repair(Store *store, RepairWalk *walk, Choice choice, Rows *sales)
+{
+    Buffer suspects = { .arena = store->arena }, raised = { .arena = store->arena };
+    if (!walk->found_most_wrong) {
+        *sales = read_sales(store, walk, choice);
+        TRY(find_suspects(store, walk, *sales, &suspects));
+        if (!suspects.len)
+            return OK;
+    }
+    fault_point("before-rebuild");
+    walk->found_most_wrong = false;
+    TRY(DB_WRITE(store->db, raise_epochs(store, walk, choice, sales, &raised)));
+    const size_t count = BUFFER_COUNT(&raised, int64_t);
+    if (!count)
+        return OK;
+    TRY(sale_state_load(store, BUFFER_ITEMS(&raised, int64_t), count));
+    log_info("rebuilt %zu sales from SQL, starting at %" PRId64, count,
+             *BUFFER_ITEMS(&raised, int64_t));
+    walk->found_most_wrong = (int64_t)count > choice.limit / 2;
+    return OK;
+}
+
 Error repair_sales(Store *store, RepairWalk *walk, int64_t limit)
 {
-    const Rows sales = read_sales(store, walk->after_id, walk->last_id, limit);
-    const int64_t last_id = row_int((Row){ &sales, sales.count - 1 }, "id");
-    Buffer suspects = { .arena = store->arena }, raised = { .arena = store->arena };
-    TRY(find_suspects(store, walk, sales, &suspects));
-    if (suspects.len) {
-        fault_point("before-rebuild");
-        TRY(DB_WRITE(store->db, raise_epochs(store, walk, last_id, &raised)));
-    }
-    if (raised.len) {
-        TRY(sale_state_load(store, BUFFER_ITEMS(&raised, int64_t), BUFFER_COUNT(&raised, int64_t)));
-        log_info("rebuilt %zu sales from SQL, starting at %" PRId64, BUFFER_COUNT(&raised, int64_t),
-                 *BUFFER_ITEMS(&raised, int64_t));
-    }
-    walk->after_id = (int64_t)sales.count == limit ? last_id : 0;
+    Rows sales = { 0 };
+    TRY(repair(store, walk, (Choice){ next_sales, limit }, &sales));
+    walk->after_id =
+        (int64_t)sales.count == limit ? row_int((Row){ &sales, sales.count - 1 }, "id") : 0;
     return OK;
+}
+
+Error repair_busiest_sales(Store *store, RepairWalk *walk, int64_t limit)
+{
+    Rows sales;
+    return repair(store, walk, (Choice){ busiest_sales, limit }, &sales);
 }
 
 Error repair_mark(Store *store, const char *worker, uint64_t tags, bool is_end)

@@ -3,6 +3,7 @@
 
 #include "base/pack.h"
 #include "shop/claim.h"
+#include "store/conveyor.h"
 #include "store/entrants.h"
 #include "store/sales.h"
 
@@ -10,6 +11,7 @@
 enum { ROWS_A_CALL = 1000 };
 
 typedef struct {
+    Conveyor *conveyor;
     Sale sale;
     int64_t waiting[OPTIONS_MAX];
     bool begun;
@@ -80,13 +82,13 @@ static const Part orders = {
     pack_order,
 };
 
-static Call load_call(Store *store, Loading *loading, const Part *part, Rows rows)
+static Call load_call(Loading *loading, const Part *part, Rows rows)
 {
-    Buffer packed = { .arena = store->arena };
+    Buffer packed = { .arena = conveyor_arena(loading->conveyor) };
     EACH_ROW (row, rows)
         part->pack(loading, &packed, row);
 
-    Call call = sale_state_list_call(store->arena, "load", loading->sale.id);
+    Call call = sale_state_list_call(packed.arena, "load", loading->sale.id);
     call_key(&call, "buyers", loading->sale.id);
     call_add_int(&call, loading->sale.epoch);
     call_add_int(&call, !loading->begun);
@@ -96,15 +98,12 @@ static Call load_call(Store *store, Loading *loading, const Part *part, Rows row
     return call;
 }
 
-static Error send_rows(Store *store, Loading *loading, const Part *part, Rows rows)
+/* After "stale", to go on would add the later pages to another process's load a second time. */
+static Error send_rows(Loading *loading, const Part *part, Rows rows)
 {
-    if (!rows.count)
-        return OK;
-    Call call = load_call(store, loading, part, rows);
-    TRY(redis_run(store->redis, &call, 1));
-    /* To go on would add the later pages to that other load a second time. */
-    return str_is(call.reply.text, "stale") ? fail(ERR_BUSY, "another process is loading the sale")
-                                            : OK;
+    return rows.count
+               ? conveyor_add_step(loading->conveyor, load_call(loading, part, rows), "loaded")
+               : OK;
 }
 
 /* Sends every full page, and leaves the rows after those in `rest`. */
@@ -120,38 +119,40 @@ static Error send_pages(Store *store, Loading *loading, const Part *part, Rows *
         if (rest->count < ROWS_A_CALL)
             return OK;
         after = row_int((Row){ rest, ROWS_A_CALL - 1 }, "key");
-        TRY(send_rows(store, loading, part, *rest));
+        TRY(send_rows(loading, part, *rest));
         arena_rewind(store->arena, mark);
     }
 }
 
-static Error load_all_but_last(Store *store, int64_t sale_id, Call *last_call)
+static Error load_one(Store *store, Conveyor *conveyor, int64_t sale_id)
 {
-    Loading loading = { 0 };
+    Loading loading = { conveyor };
+    const Sale *sale = &loading.sale;
     Rows rest = { 0 };
     TRY(sale_load(store, sale_id, &loading.sale));
-    if (!loading.sale.shrunk) {
+    if (!sale->shrunk) {
         TRY(send_pages(store, &loading, &invites, &rest));
-        TRY(send_rows(store, &loading, &invites, rest));
+        TRY(send_rows(&loading, &invites, rest));
         TRY(send_pages(store, &loading, &entrants, &rest));
-        TRY(send_rows(store, &loading, &entrants, rest));
+        TRY(send_rows(&loading, &entrants, rest));
         TRY(send_pages(store, &loading, &orders, &rest));
     }
-    *last_call = load_call(store, &loading, &orders, rest);
-    sale_state_add_whole(last_call, &loading.sale, loading.waiting);
-    return OK;
+    TRY(db_take_failure(store->db, OK));
+    Call last = load_call(&loading, &orders, rest);
+    sale_state_add_whole(&last, sale, loading.waiting);
+    return conveyor_add(conveyor, last);
 }
 
-static Error load_all(Store *store, const int64_t *sale_ids, size_t count)
+static Error load_all(Store *store, Conveyor *conveyor, const int64_t *sale_ids, size_t count)
 {
-    /* The last calls go together, so that many small sales cost one fsync. */
-    Call *last_calls = ARENA_NEW(store->arena, Call, count);
     for (size_t i = 0; i < count; i++)
-        TRY(load_all_but_last(store, sale_ids[i], &last_calls[i]));
-    return redis_run(store->redis, last_calls, count);
+        TRY(load_one(store, conveyor, sale_ids[i]));
+    return OK;
 }
 
 Error sale_state_load(Store *store, const int64_t *sale_ids, size_t count)
 {
-    return DB_SNAPSHOT(store->db, load_all(store, sale_ids, count));
+    Conveyor conveyor = { store };
+    return conveyor_end(&conveyor,
+                        DB_SNAPSHOT(store->db, load_all(store, &conveyor, sale_ids, count)));
 }

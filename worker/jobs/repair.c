@@ -1,6 +1,6 @@
 /*
  * Keeps Redis true to SQL. A missing marker or a new connection may mean that anything is wrong,
- * and starts a pass over all sales at full speed. At other times the same pass strolls.
+ * and starts a pass over all sales at full speed, the busiest first. At other times it strolls.
  */
 #include "worker.h"
 
@@ -9,11 +9,11 @@
 #include "store/queue.h"
 #include "store/repair.h"
 
-enum { SURVEY_EVERY_MS = 750, SALES_A_HURRIED_STEP = 500, SALES_A_STROLLING_STEP = 15 };
+enum { SURVEY_EVERY_MS = 750, SALES_A_HURRIED_STEP = 1000, SALES_A_STROLLING_STEP = 15 };
 
 typedef struct {
     RepairWalk walk;
-    bool hurries;
+    bool hurries, has_seen_busiest;
     uint64_t unloaded_tags; /* To be marked when the hurried pass ends. */
     int64_t connections_seen, survey_due_ms;
 } Pass;
@@ -67,6 +67,10 @@ static Error step(Worker *worker, void *state, int64_t *again_in_ms)
     if (worker->suspect_products.count && !pass->hurries)
         TRY(repair_suspect(worker, pass));
 
+    if (pass->hurries && !pass->has_seen_busiest) {
+        TRY(repair_busiest_sales(&worker->store, &pass->walk, SALES_A_HURRIED_STEP));
+        pass->has_seen_busiest = true;
+    }
     if (surveys || pass->hurries)
         TRY(repair_sales(&worker->store, &pass->walk,
                          pass->hurries ? SALES_A_HURRIED_STEP : SALES_A_STROLLING_STEP));

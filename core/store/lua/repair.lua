@@ -4,8 +4,8 @@ ARGV     1 worker
 Returns  1 if the worker has it, else 0
 ]]
 register("lease", function(keys, args)
-  local moved_at = tonumber(redis.call("HGET", keys[2], "loading") or 0)
-  if now_ms() - moved_at < LEASE_MS and redis.call("GET", keys[1]) ~= args[1] then return 0 end
+  local moved_at = redis.call("HGET", keys[2], "loading")
+  if moved_at and now_ms() - moved_at < LEASE_MS and redis.call("GET", keys[1]) ~= args[1] then return 0 end
   return take_lease(keys[1], args[1]) and 1 or 0
 end, { "allow-oom" })
 
