@@ -28,6 +28,7 @@ static Error audit_sql(Store *store, Audit *audit)
 
 Error audit_run(Store *store, Audit *audit)
 {
+    db_expect_bulk(store->db);
     TRY(DB_SNAPSHOT(store->db, audit_sql(store, audit)));
     return audit_redis(store, audit);
 }

@@ -1,10 +1,12 @@
 #include "store/backup.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "store/db_driver.h"
 #include "store/revocations.h"
 
 #include <sodium.h>
+#include <sys/stat.h>
 
 /*
  * The shop that was copied went on giving out these tables' ids, which live on outside it: in
@@ -23,17 +25,30 @@ static Error add_files(Db *db, const Buffer *files)
     return OK;
 }
 
+/* Within one engine, rows and indexes are copied as they are, and nothing is sorted again. */
+static Error copy_sqlite(Db *records, const char *path)
+{
+    TRY(fail_if(file_write(records->arena, path, STR(""), S_IRUSR | S_IWUSR), ERR_UNAVAILABLE));
+    records->driver->run_script(records,
+                                arena_printf(records->arena, "VACUUM INTO CAST(x'%s' AS TEXT)",
+                                             str_to_hex(records->arena, str_of(path))));
+    return db_take_failure(records, OK);
+}
+
 static Error fill(Db *copy, Db *records, const Buffer *files)
 {
     /* A copy that fails is thrown away, so it needs no journal. */
     copy->driver->run_script(
         copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF");
-    TRY(db_copy(records, copy));
+    if (records->driver != &db_sqlite)
+        TRY(db_copy(records, copy));
     return DB_WRITE(copy, add_files(copy, files));
 }
 
 Error backup_write(Store *store, const char *path, const Buffer *files)
 {
+    if (store->db->driver == &db_sqlite)
+        TRY(copy_sqlite(store->db, path));
     Db *copy;
     Error error = db_open(&copy, store->arena, path);
     if (!error.code)

@@ -11,7 +11,8 @@ static const Value *find_cell(Row row, const char *column)
     if (row.index >= row.rows->count)
         return &nothing;
     size_t i = 0;
-    while (i < row.rows->column_count && strcmp(row.rows->names[i], column) != 0)
+    while (i < row.rows->column_count &&
+           (*row.rows->names[i] != *column || strcmp(row.rows->names[i], column) != 0))
         i++;
     INVARIANT(i < row.rows->column_count);
     return &row.rows->cells[row.index * row.rows->column_count + i];

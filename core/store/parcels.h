@@ -1,4 +1,4 @@
-/* Where many orders go, and with whom, in one query. */
+/* Where many orders go, and with whom, read together. */
 #pragma once
 
 #include "shop/address.h"
@@ -13,5 +13,5 @@ typedef struct {
     Shipment shipment;
 } Parcel;
 
-/* One for each order, of at most PARCELS_A_QUERY. */
+/* One for each of the distinct orders, which are at most PARCELS_A_QUERY. */
 const Parcel *parcels_of(Store *store, OrderList list);

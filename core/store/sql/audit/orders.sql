@@ -4,8 +4,8 @@ SELECT 'order ' || o.id || ' (' || state || ', quantity ' || quantity || ', tota
 FROM orders o
 LEFT JOIN sales s ON s.id = o.sale_id
 LEFT JOIN options p ON p.sale_id = o.sale_id AND p.number = option_number
-LEFT JOIN accounts a ON a.id = buyer_id
-WHERE p.number IS NULL OR a.id IS NULL OR quantity < 1 OR total <> price * quantity + shipping_fee
+WHERE p.number IS NULL OR quantity < 1 OR total <> price * quantity + shipping_fee
+    OR buyer_id IN (SELECT buyer_id FROM orders LEFT JOIN accounts a ON a.id = buyer_id WHERE a.id IS NULL)
     OR NOT (holds = 1 AND state IN ('unpaid', 'paid', 'shipped', 'received', 'return_requested')
         OR holds = 0 AND state IN ('failed', 'cancelled', 'expired')
         OR state IN ('refunding', 'refunded'))
