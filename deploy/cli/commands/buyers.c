@@ -1,24 +1,19 @@
 #include "command.h"
-#include "store/accounts.h"
+#include "load_buyers.h"
 
 #include <stdio.h>
-#include <sys/param.h>
 
-/* Each batch is one transaction, short enough not to hold up a running shop. */
-enum { BUYERS_MAX = 100000000, BATCH_SIZE = 20000 };
+enum { BUYERS_MAX = 100000000 };
+
+static bool print_token(void *context, int64_t id, const char *token)
+{
+    (void)context, (void)id;
+    return puts(token) != EOF;
+}
 
 static Error add_and_print(Store *store, void *count)
 {
-    for (int64_t left = *(const int64_t *)count; left > 0 && !ferror(stdout); left -= BATCH_SIZE) {
-        store_next_round(store);
-        const int64_t size = MIN(left, BATCH_SIZE);
-        db_begin(store->db);
-        const Account *buyers = accounts_add_buyers(store, size);
-        TRY(db_end(store->db, OK));
-        for (int64_t i = 0; i < size; i++)
-            puts(account_token(store, &buyers[i]));
-    }
-    return OK;
+    return load_buyers_add(store, *(const int64_t *)count, print_token, NULL);
 }
 
 static int buyers(Invocation *invocation)

@@ -2,41 +2,33 @@
 
 #include "base/clock.h"
 #include "base/stop.h"
-#include "store/accounts.h"
+#include "load_buyers.h"
 #include "store/audit.h"
 #include "store/products.h"
 #include "store/sales.h"
 #include "store/tallies.h"
 
 #include <stdio.h>
-#include <sys/param.h>
 
-enum { BATCH_SIZE = 20000, HEAD_START_MS = 300 };
+enum { HEAD_START_MS = 300 };
 
-static Login login_of(Store *store, Arena *arena, const Account *account)
+typedef struct {
+    Arena *arena;
+    Login *next;
+} LoginList;
+
+static bool keep_login(void *context, int64_t id, const char *token)
 {
-    return (Login){ account->id, arena_printf(arena, "%s", account_token(store, account)) };
-}
-
-static Error add_buyers(Store *store, Arena *arena, Login *logins, int64_t count)
-{
-    for (int64_t done = 0; done < count && !stop_requested(); done += BATCH_SIZE) {
-        store_next_round(store);
-        const int64_t size = MIN(count - done, BATCH_SIZE);
-        db_begin(store->db);
-        const Account *accounts = accounts_add_buyers(store, size);
-        TRY(db_end(store->db, OK));
-        for (int64_t i = 0; i < size; i++)
-            logins[done + i] = login_of(store, arena, &accounts[i]);
-    }
-    return OK;
+    LoginList *list = context;
+    *list->next++ = (Login){ id, arena_printf(list->arena, "%s", token) };
+    return !stop_requested();
 }
 
 static Error add_sale(Store *store, Arena *arena, const Script *script, Scene *scene)
 {
     Account admin = { .name = "rehearsal", .role = ROLE_ADMIN };
     TRY(account_create(store, &admin));
-    scene->admin = login_of(store, arena, &admin);
+    scene->admin = (Login){ admin.id, arena_printf(arena, "%s", account_token(store, &admin)) };
 
     Product product = { .merchant_id = admin.id,
                         .name = "Rehearsal",
@@ -65,7 +57,8 @@ static Error prepare(Store *store, Arena *arena, const Script *script, Scene *sc
     TRY(store_open(store, STORE_EXISTING));
     const int64_t count = script->buyers + script->bots;
     scene->logins = ARENA_NEW(arena, Login, count);
-    TRY(add_buyers(store, arena, scene->logins + script->sign_ups, count - script->sign_ups));
+    LoginList list = { arena, scene->logins + script->sign_ups };
+    TRY(load_buyers_add(store, count - script->sign_ups, keep_login, &list));
     store_next_round(store);
     TRY(DB_WRITE(store->db, add_sale(store, arena, script, scene)));
     return product_announce(store, id_product_of_sale(scene->sale_id));
