@@ -4,6 +4,7 @@
 #include "rehearse/report.h"
 #include "run/folder.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <signal.h>
@@ -82,6 +83,12 @@ static const char *find_report(const Invocation *invocation, const char **path)
     return access(folder, W_OK) == 0 ? NULL : file_problem(arena, "write the report in", folder);
 }
 
+static bool is_absent(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) != 0 && errno == ENOENT;
+}
+
 static const char *perform(ScratchShop *shop, Script *script, Play *play, Books *books)
 {
     Scene scene = { .port = shop->port };
@@ -116,11 +123,14 @@ static int rehearse(Invocation *invocation)
         return command_refuse(EXIT_USAGE, "%s", problem);
     if ((problem = find_report(invocation, &report_path)))
         return command_finish(problem);
-    const bool has_settings = chdir(invocation->dir) == 0;
-    if (!has_settings && command_option(invocation, "dir"))
+    const bool has_settings = command_option(invocation, "dir") || !is_absent(invocation->dir);
+    if (has_settings && chdir(invocation->dir) != 0)
         return command_finish(file_problem(arena, "enter", invocation->dir));
 
     setlinebuf(stdout);
+    if (!has_settings)
+        printf("There is no %s here, so this plays the default settings. --dir names your shop.\n",
+               invocation->dir);
     catch_signals();
     ScratchShop shop;
     Play play;

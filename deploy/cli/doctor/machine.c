@@ -3,10 +3,10 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "run/nginx.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    FILES_FOR_A_CROWD = 70000,
     FILES_TOO_FEW = 1024,
     BACKLOG_FOR_A_CROWD = 16384,
     DISK_LOW_MB = 2000,
@@ -27,14 +26,13 @@ enum {
 static void check_open_files(Doctor *doctor)
 {
     struct rlimit files;
-    cpu_set_t cores;
     if (prlimit(doctor->supervisor, RLIMIT_NOFILE, NULL, &files) != 0)
         INVARIANT(getrlimit(RLIMIT_NOFILE, &files) == 0);
-    INVARIANT(sched_getaffinity(0, sizeof cores, &cores) == 0);
-    const uintmax_t each = files.rlim_max, in_all = each * (uintmax_t)CPU_COUNT(&cores);
-    doctor_report(doctor, grade_of(in_all < FILES_FOR_A_CROWD, each <= FILES_TOO_FEW),
+    const NginxWorkers workers = nginx_workers(files.rlim_max);
+    doctor_report(doctor, grade_of(workers.lacks_files, files.rlim_max <= FILES_TOO_FEW),
                   "start the shop under `ulimit -n 131072`, or LimitNOFILE=131072 in its unit",
-                  "open files: %ju for a process, so up to %ju connections", each, in_all);
+                  "open files: %ju for a process, so up to %d connections",
+                  (uintmax_t)files.rlim_max, workers.count * workers.connections_each);
 }
 
 /* -1 where the kernel does not show it. */

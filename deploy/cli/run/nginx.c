@@ -151,16 +151,22 @@ static void add_rates(Buffer *values, const Settings *settings)
     template_add(values, "auth_burst", "%" PRId64, howmany(rate, AUTH_BURST_DIVISOR));
 }
 
-static void add_workers(Buffer *values)
+NginxWorkers nginx_workers(rlim_t open_files)
 {
     cpu_set_t cores;
-    struct rlimit files;
     INVARIANT(sched_getaffinity(0, sizeof cores, &cores) == 0);
+    const int count = CPU_COUNT(&cores);
+    const rlim_t share = (rlim_t)MAX(CONNECTIONS_TOTAL / count, WORKER_CONNECTIONS_MIN);
+    return (NginxWorkers){ count, (int)MIN(share, open_files), open_files < share };
+}
+
+static void add_workers(Buffer *values)
+{
+    struct rlimit files;
     INVARIANT(getrlimit(RLIMIT_NOFILE, &files) == 0);
-    const int workers = CPU_COUNT(&cores);
-    const rlim_t share = (rlim_t)MAX(CONNECTIONS_TOTAL / workers, WORKER_CONNECTIONS_MIN);
-    template_add(values, "workers", "%d", workers);
-    template_add(values, "connections", "%d", (int)MIN(share, files.rlim_cur));
+    const NginxWorkers workers = nginx_workers(files.rlim_cur);
+    template_add(values, "workers", "%d", workers.count);
+    template_add(values, "connections", "%d", workers.connections_each);
 
     /* Started by root, nginx would turn into a user who cannot enter the shop's folder. */
     if (geteuid() == 0)

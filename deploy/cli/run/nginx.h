@@ -3,8 +3,18 @@
 
 #include "base/settings.h"
 
+#include <sys/resource.h>
+
 #define NGINX_FOLDER "run/nginx"
 #define NGINX_SOCKET "run/nginx.sock"
+
+typedef struct {
+    int count, connections_each;
+    bool lacks_files; /* With a higher limit, each would take more. */
+} NginxWorkers;
+
+/* What nginx gets on this machine, with this limit on a process's open files. */
+NginxWorkers nginx_workers(rlim_t open_files);
 
 /* Checks the settings that only nginx uses, and writes the files. NULL, or the problem. */
 MUST_CHECK const char *nginx_configure(Arena *arena, const Settings *settings,

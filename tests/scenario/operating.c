@@ -1,0 +1,45 @@
+/* The commands tell an operator the truth about the shop that they look at. */
+#include "harness/harness.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define REHEARSAL_WITHOUT_DIR                                                                  \
+    ((Launch){ ARGUMENTS("env", text("TMPDIR=%s", scenario_folder()), program_path("seckill"), \
+                         "rehearse", "--buyers", "5", "--seconds", "4") })
+
+static void assert_not_rehearsed(const char *cause)
+{
+    const Outcome outcome = program_run(REHEARSAL_WITHOUT_DIR);
+    cr_assert_eq(outcome.status, 1, "%s%s", outcome.out, outcome.err);
+    ASSERT_CONTAINS(outcome.err, text("cannot enter var: %s", cause));
+}
+
+Scenario(operating, a_rehearsal_takes_the_defaults_only_without_a_folder_and_says_so)
+{
+    /* A folder's mode would not keep root out. */
+    const char *var = scenario_file("var", "");
+    assert_not_rehearsed("Not a directory");
+    cr_assert(unlink(var) == 0 && symlink("unmounted/shop", var) == 0);
+    assert_not_rehearsed("No such file");
+
+    cr_assert_eq(unlink(var), 0);
+    Program *program = program_start(REHEARSAL_WITHOUT_DIR);
+    WAIT_UNTIL(strstr(file_text(program->out_path), "The sale opens"));
+    ASSERT_CONTAINS(program_stop(program).out, "the default settings");
+}
+
+static long number_after(const char *whole, const char *label)
+{
+    ASSERT_CONTAINS(whole, label);
+    return strtol(strstr(whole, label) + strlen(label), NULL, 10);
+}
+
+Scenario(operating, the_doctor_counts_the_connections_that_nginx_takes)
+{
+    Shop *shop = shop_start((ShopOptions){ 0 });
+    const char *nginx = file_text(text("%s/run/nginx/nginx.conf", shop->dir));
+    cr_assert_eq(number_after(shop_command(shop, NULL, "doctor").out, "so up to "),
+                 number_after(nginx, "worker_processes ") *
+                     number_after(nginx, "worker_connections "));
+}
