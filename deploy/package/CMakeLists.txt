@@ -3,6 +3,7 @@ install(TARGETS seckill seckill-fcgi seckill-worker DESTINATION bin)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/html" DESTINATION share/seckill)
 install(FILES seckill.service DESTINATION lib/systemd/system)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION share/doc/seckill)
+install(FILES "${PROJECT_SOURCE_DIR}/core/limits/default_rules.json" DESTINATION share/seckill)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/doc/seckill RENAME copyright)
 
 set(manual "${CMAKE_CURRENT_BINARY_DIR}/seckill.1.gz")
