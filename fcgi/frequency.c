@@ -200,7 +200,7 @@ static Error finish_answered(Request *request)
     const Call *call = round_call_of(request);
     if (call->error.code)
         return OK;
-    const Verdict verdict = counters_verdict(call);
+    const Verdict verdict = counters_verdict(call, request->checks);
     return frequency_answer(request, &verdict);
 }
 

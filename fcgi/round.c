@@ -48,7 +48,7 @@ void round_seal(Round *round, int64_t backlog_max, int64_t give_up_at_ms)
 {
     Call *calls = BUFFER_ITEMS(&round->calls, Call);
     for (const Wait *wait = round->first; wait; wait = wait->next) {
-        if (wait->batch && wait->place == 0)
+        if (wait->batch && wait->place.index == 0)
             calls[wait->call] = claims_call(wait->batch, backlog_max, give_up_at_ms);
     }
 }

@@ -14,7 +14,7 @@ typedef struct Wait {
     Handler finish;
     size_t call;       /* The place of its call in the round, */
     ClaimBatch *batch; /* and for a claim, its batch and its place in that. */
-    size_t place;
+    ClaimPlace place;
     struct Wait *next;
 } Wait;
 

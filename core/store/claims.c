@@ -1,74 +1,90 @@
 #include "store/claims.h"
 
 #include "base/pack.h"
-#include "store/counters.h"
 #include "store/lost_claims.h"
 #include "store/sale_state.h"
 
-enum { DECISION_SIZE = 3 + 3 * NUMBER_SIZE + 2 * TIME_SIZE };
+enum { DECISION_SIZE = 2, STAMP_SIZE = NUMBER_SIZE + TIME_SIZE };
 
 ClaimBatch claims_batch(Arena *arena, int64_t sale_id, ClaimKind kind)
 {
-    const Buffer empty = { .arena = arena };
-    return (ClaimBatch){ sale_id,         kind,
-                         .claims = empty, .notes = empty,
-                         .checks = empty, .credentials = empty };
+    return (ClaimBatch){ sale_id, kind, .buyers.arena = arena, .requests.arena = arena,
+                         .checks = counters_list(arena) };
 }
 
-size_t claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, const Check *checks,
-                  size_t check_count)
+ClaimPlace claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, const Check *checks,
+                      size_t check_count)
 {
     INVARIANT(batch->count < BATCH_SIZE_MAX);
-    pack_int(&batch->credentials, credentials.work_bits, 1);
-    pack_int(&batch->credentials, credentials.account_created_at_ms, TIME_SIZE);
-    pack_int(&batch->credentials, credentials.has_email, 1);
-    pack_int(&batch->notes, (int64_t)check_count, 1);
-    pack_int(&batch->notes, claim.option == 0, 1);
-    claim.option = claim.option ? claim.option : 1;
-    claim_pack(&batch->claims, &claim);
-    for (size_t i = 0; i < check_count; i++)
-        counters_pack_check(&batch->checks, &checks[i]);
-    return batch->count++;
+    const ClaimPlace place = { batch->count++, batch->checks.count, check_count, checks };
+    const bool leaves_option_out = claim.option == 0;
+    claim.option = leaves_option_out ? 1 : claim.option;
+    pack_int(&batch->buyers, claim.buyer_id, BUYER_SIZE);
+    claim_pack(&batch->requests, &claim);
+    pack_int(&batch->requests, leaves_option_out, 1);
+    pack_int(&batch->requests, credentials.work_bits, 1);
+    pack_int(&batch->requests, credentials.account_created_at_ms, TIME_SIZE);
+    pack_int(&batch->requests, credentials.has_email, 1);
+    counters_add(&batch->checks, batch->count, checks, check_count);
+    return place;
 }
 
 Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_at_ms)
 {
-    Call call = sale_state_list_call(
-        batch->claims.arena, batch->kind == CLAIM_ENTER ? "enter" : "claim", batch->sale_id);
+    Buffer packed = batch->buyers;
+    buffer_add(&packed, buffer_str(&batch->requests));
+    pack_int(&packed, backlog_max, TIME_SIZE);
+    pack_int(&packed, give_up_at_ms, TIME_SIZE);
+
+    Call call = sale_state_list_call(packed.arena, batch->kind == CLAIM_ENTER ? "enter" : "claim",
+                                     batch->sale_id);
     call_key(&call, "buyers", batch->sale_id);
     counters_add_keys(&call, batch->sale_id);
-    call_add_int(&call, backlog_max);
-    call_add_int(&call, give_up_at_ms);
-    call_add(&call, buffer_str(&batch->claims));
-    call_add(&call, buffer_str(&batch->notes));
-    call_add(&call, buffer_str(&batch->checks));
-    call_add(&call, buffer_str(&batch->credentials));
+    call_add(&call, counters_pack(&batch->checks));
+    call_add(&call, buffer_str(&packed));
     return call;
 }
 
-Decision claims_decision(const ClaimBatch *batch, const Call *call, size_t place)
+/* `count` items of one size from the `first` on. */
+static Str items_of(Str bytes, size_t size, size_t first, size_t count)
 {
-    if (call->error.code)
-        return (Decision){ .outcome = call->error.code };
-    const Reply decisions = reply_item(call->reply, 1);
-    if (decisions.text.len == 0)
-        return (Decision){ .outcome = (ErrorCode)decisions.integer };
+    INVARIANT(bytes.len >= (first + count) * size);
+    return (Str){ bytes.ptr + first * size, count * size };
+}
 
-    INVARIANT(decisions.text.len == batch->count * DECISION_SIZE);
-    Str packed = { decisions.text.ptr + place * DECISION_SIZE, DECISION_SIZE };
-    Decision decision = { .stamp.sale_id = batch->sale_id,
-                          .verdict.now_ms = reply_item(call->reply, 0).integer };
-    decision.outcome = (ErrorCode)unpack_int(&packed, 1);
-    const int64_t remark = unpack_int(&packed, 1);
-    decision.replayed = !decision.outcome && remark;
-    decision.gate = decision.outcome ? (Gate)remark : GATE_NONE;
-    decision.stamp.number = unpack_int(&packed, NUMBER_SIZE);
-    decision.stamp.at_ms = unpack_int(&packed, TIME_SIZE);
-    decision.verdict.refused = decision.outcome == ERR_RATE_LIMITED;
-    decision.verdict.check = (size_t)unpack_int(&packed, 1);
-    decision.verdict.count = unpack_int(&packed, NUMBER_SIZE);
-    decision.verdict.ends_at_ms = unpack_int(&packed, TIME_SIZE);
-    decision.verdict.noticed = (uint32_t)unpack_int(&packed, NUMBER_SIZE);
+static Str take_items(Str *rest, size_t size, size_t count)
+{
+    const Str taken = items_of(*rest, size, 0, count);
+    *rest = (Str){ rest->ptr + taken.len, rest->len - taken.len };
+    return taken;
+}
+
+Decision claims_decision(const ClaimBatch *batch, const Call *call, ClaimPlace place)
+{
+    Str rest = call->reply.text;
+    if (call->error.code || !rest.len)
+        return (Decision){ call->error.code ? call->error.code : (ErrorCode)call->reply.integer };
+
+    const int64_t now_ms = unpack_int(&rest, TIME_SIZE);
+    const int64_t last_number = unpack_int(&rest, NUMBER_SIZE);
+    Str own =
+        items_of(take_items(&rest, DECISION_SIZE, batch->count), DECISION_SIZE, place.index, 1);
+    const Str windows = items_of(take_items(&rest, WINDOW_SIZE, batch->checks.count), WINDOW_SIZE,
+                                 place.first_check, place.check_count);
+    const int64_t outcome = unpack_int(&own, 1), detail = unpack_int(&own, 1);
+
+    Decision decision = { .stamp = { batch->sale_id, last_number + detail, now_ms },
+                          .verdict = counters_judge(place.checks, windows,
+                                                    outcome == ERR_RATE_LIMITED, now_ms) };
+    if (outcome == OUTCOME_REPLAYED) {
+        Str stamp = items_of(rest, STAMP_SIZE, (size_t)detail - 1, 1);
+        decision.replayed = true;
+        decision.stamp.number = unpack_int(&stamp, NUMBER_SIZE);
+        decision.stamp.at_ms = unpack_int(&stamp, TIME_SIZE);
+    } else if (outcome) {
+        decision.outcome = (ErrorCode)outcome;
+        decision.gate = (Gate)detail;
+    }
     return decision;
 }
 

@@ -1,13 +1,15 @@
 /* Claims in Redis: the calls that decide who is first. */
 #pragma once
 
-#include "limits/limits.h"
 #include "shop/claim.h"
 #include "shop/entrant.h"
-#include "store/store.h"
+#include "store/counters.h"
 
 /* Lua passes at most 8,000 values to one command, and each check is two. */
 enum { BATCH_SIZE_MAX = 7900 / (2 * CHECKS_MAX) };
+
+/* Beside the error codes: the claim was taken by an earlier call. */
+enum { OUTCOME_REPLAYED = 255 };
 
 /* What a buyer shows at a sale's gates. */
 typedef struct {
@@ -21,8 +23,15 @@ typedef struct {
     int64_t sale_id;
     ClaimKind kind;
     size_t count;
-    Buffer claims, notes, checks, credentials;
+    Buffer buyers, requests;
+    CheckList checks;
 } ClaimBatch;
+
+/* Where a claim stands in its batch. */
+typedef struct {
+    size_t index, first_check, check_count;
+    const Check *checks;
+} ClaimPlace;
 
 typedef struct {
     ErrorCode outcome;
@@ -34,13 +43,13 @@ typedef struct {
 
 ClaimBatch claims_batch(Arena *arena, int64_t sale_id, ClaimKind kind);
 
-/* Returns the claim's place in the batch. */
-size_t claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, const Check *checks,
-                  size_t check_count);
+/* `checks` must last until the decision has been read. */
+ClaimPlace claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, const Check *checks,
+                      size_t check_count);
 
 /* Redis takes nothing after `give_up_at_ms` on its own clock. */
 Call claims_call(const ClaimBatch *batch, int64_t backlog_max, int64_t give_up_at_ms);
-Decision claims_decision(const ClaimBatch *batch, const Call *call, size_t place);
+Decision claims_decision(const ClaimBatch *batch, const Call *call, ClaimPlace place);
 
 /* Takes free units off sale. The stock in SQL follows once the worker has come to it. */
 MUST_CHECK Error claims_withdraw(Store *store, int64_t sale_id, Claim claim);

@@ -4,12 +4,46 @@
 #include "base/pack.h"
 #include "shop/claim.h"
 
-void counters_pack_check(Buffer *buffer, const Check *check)
+CheckList counters_list(Arena *arena)
 {
-    pack_int(buffer, (int64_t)check->counter, sizeof check->counter);
-    pack_int(buffer, check->period_ms, TIME_SIZE);
-    pack_int(buffer, check->limit < UINT32_MAX ? check->limit : UINT32_MAX, NUMBER_SIZE);
-    pack_int(buffer, check->monitors, 1);
+    return (CheckList){ .names.arena = arena, .rules.arena = arena };
+}
+
+void counters_add(CheckList *list, size_t caller, const Check *checks, size_t count)
+{
+    for (const Check *check = checks; check < checks + count; check++) {
+        const bool can_refuse = !check->monitors && check->limit < UINT32_MAX;
+        pack_int(&list->names, (int64_t)check->counter, sizeof check->counter);
+        pack_int(&list->rules, (int64_t)caller, 1);
+        pack_int(&list->rules, check->period_ms, TIME_SIZE);
+        pack_int(&list->rules, can_refuse ? check->limit : UINT32_MAX, NUMBER_SIZE);
+    }
+    list->count += count;
+}
+
+Str counters_pack(const CheckList *list)
+{
+    Buffer packed = list->names;
+    buffer_add(&packed, buffer_str(&list->rules));
+    return buffer_str(&packed);
+}
+
+Verdict counters_judge(const Check *checks, Str windows, bool refused, int64_t now_ms)
+{
+    Verdict verdict = { .refused = refused, .now_ms = now_ms };
+    for (size_t i = 0; windows.len; i++) {
+        const int64_t count = unpack_int(&windows, NUMBER_SIZE);
+        const int64_t ends_at_ms = unpack_int(&windows, TIME_SIZE);
+        if (!count) /* The check before it has refused. */
+            break;
+        verdict.noticed |= (uint32_t)(checks[i].monitors && count - 1 == checks[i].limit) << i;
+        if (refused || i == 0 || checks[i].period_ms > checks[verdict.check].period_ms) {
+            verdict.check = i;
+            verdict.count = count;
+            verdict.ends_at_ms = ends_at_ms;
+        }
+    }
+    return verdict;
 }
 
 void counters_add_keys(Call *call, int64_t sale_id)
@@ -21,11 +55,10 @@ void counters_add_keys(Call *call, int64_t sale_id)
 static Call call_without_keys(Arena *arena, const char *function, int tag, const Check *checks,
                               size_t count)
 {
-    Buffer packed = { .arena = arena };
-    for (size_t i = 0; i < count; i++)
-        counters_pack_check(&packed, &checks[i]);
+    CheckList list = counters_list(arena);
+    counters_add(&list, 1, checks, count);
     Call call = call_of(arena, function, tag);
-    call_add(&call, buffer_str(&packed));
+    call_add(&call, counters_pack(&list));
     return call;
 }
 
@@ -37,14 +70,10 @@ Call counters_call(Arena *arena, int64_t sale_id, const Check *checks, size_t co
     return call;
 }
 
-Verdict counters_verdict(const Call *call)
+Verdict counters_verdict(const Call *call, const Check *checks)
 {
-    return (Verdict){ .refused = reply_item(call->reply, 0).integer,
-                      .check = (size_t)reply_item(call->reply, 1).integer,
-                      .count = reply_item(call->reply, 2).integer,
-                      .ends_at_ms = reply_item(call->reply, 3).integer,
-                      .now_ms = reply_item(call->reply, 4).integer,
-                      .noticed = (uint32_t)reply_item(call->reply, 5).integer };
+    return counters_judge(checks, reply_item(call->reply, 1).text,
+                          reply_item(call->reply, 0).integer, reply_item(call->reply, 2).integer);
 }
 
 /* For checks that have one owner. */
@@ -66,7 +95,7 @@ Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *ve
         Call call = caller_call(store->arena, "count", checks + first, end - first);
         TRY(redis_run(store->redis, &call, 1));
 
-        Verdict part = counters_verdict(&call);
+        Verdict part = counters_verdict(&call, checks + first);
         part.check += first;
         const uint32_t noticed = verdict->noticed | part.noticed << first;
         if (part.refused || first == 0 ||

@@ -3,19 +3,33 @@
 #include "base/embedded.h"
 #include "shop/claim.h"
 #include "shop/sale.h"
+#include "store/claims.h"
 #include "store/effects.h"
 
 #include <inttypes.h>
 
 extern const EmbeddedFile lua_helper_files[], lua_function_files[];
 
+static void add_names(Buffer *source, const char *declaration, const char *const *names, int count)
+{
+    buffer_printf(source, "%s = {", declaration);
+    for (int i = 0; i < count; i++)
+        buffer_printf(source, "[%d] = '%s', ", i, str_of(names[i]).ptr);
+    buffer_add_text(source, "}\n");
+}
+
 /* What C and Lua must agree on is defined in C alone. */
 static void add_constants(Buffer *source)
 {
+    const char *outcomes[ERROR_COUNT];
     buffer_add_text(source, "local OUTCOME = {");
     for (int code = 0; code < ERROR_COUNT; code++)
-        buffer_printf(source, "%s = %d, ", error_rows[code].name, code);
-    buffer_printf(source, "}\nlocal KIND = { freeze = %d, hand_over = %d }\n", CLAIM_FREEZE,
+        buffer_printf(source, "%s = %d, ", outcomes[code] = error_rows[code].name, code);
+    buffer_printf(source, "}\nlocal REPLAYED = %d\n", OUTCOME_REPLAYED);
+    add_names(source, "local OUTCOME_NAMES", outcomes, ERROR_COUNT);
+    add_names(source, "local MODES", sale_mode_names, MODE_COUNT);
+    add_names(source, "local DRAW_STATES", draw_state_names, DRAW_STATE_COUNT);
+    buffer_printf(source, "local KIND = { freeze = %d, hand_over = %d }\n", CLAIM_FREEZE,
                   CLAIM_HAND_OVER);
     buffer_printf(source,
                   "local GATE = { invite = %d, account_age = %d, proof = %d, email = %d }\n",

@@ -1,5 +1,8 @@
 #include "store/sale_state.h"
 
+#include "base/pack.h"
+#include "shop/claim.h"
+
 Call sale_state_bare_call(Arena *arena, const char *function, int64_t sale_id)
 {
     return call_of(arena, function, id_tag_of_product(id_product_of_sale(sale_id)));
@@ -56,21 +59,46 @@ static void add_lines(Call *call, const Sale *sale)
     }
 }
 
+/* What decides a claim is one field, so that a batch reads it at once. See lua/lib/sale.lua. */
+static Str pack_terms(Arena *arena, const Sale *sale)
+{
+    Buffer terms = { .arena = arena };
+    pack_int(&terms, sale->opens_at_ms, TIME_SIZE);
+    pack_int(&terms, sale->closes_at_ms, TIME_SIZE);
+    pack_int(&terms, sale->per_buyer, NUMBER_SIZE);
+    pack_int(&terms, (int64_t)sale->option_count, 1);
+    pack_int(&terms, sale->mode, 1);
+    pack_int(&terms, sale->draw.state, 1);
+    pack_int(&terms, sale->paused, 1);
+    pack_int(&terms, sale->gates.invite_only, 1);
+    pack_int(&terms, sale->gates.email_required, 1);
+    pack_int(&terms, sale->gates.work_bits, 1);
+    pack_int(&terms, sale->gates.min_account_age_s, NUMBER_SIZE);
+    return buffer_str(&terms);
+}
+
+static void unpack_terms(Str terms, Sale *sale)
+{
+    sale->opens_at_ms = unpack_int(&terms, TIME_SIZE);
+    sale->closes_at_ms = unpack_int(&terms, TIME_SIZE);
+    sale->per_buyer = unpack_int(&terms, NUMBER_SIZE);
+    sale->option_count = (size_t)unpack_int(&terms, 1);
+    sale->mode = (SaleMode)unpack_int(&terms, 1);
+    sale->draw.state = (DrawState)unpack_int(&terms, 1);
+    sale->paused = unpack_int(&terms, 1);
+    sale->gates.invite_only = unpack_int(&terms, 1);
+    sale->gates.email_required = unpack_int(&terms, 1);
+    sale->gates.work_bits = unpack_int(&terms, 1);
+    sale->gates.min_account_age_s = unpack_int(&terms, NUMBER_SIZE);
+}
+
 void sale_state_add_terms(Call *call, const Sale *sale)
 {
+    call_add(call, STR("terms"));
+    call_add(call, pack_terms(call->arguments.arena, sale));
     add_field(call, "price", sale->price_minor);
-    add_field(call, "per_buyer", sale->per_buyer);
-    add_field(call, "opens_at", sale->opens_at_ms);
-    add_field(call, "closes_at", sale->closes_at_ms);
-    add_field(call, "paused", sale->paused);
     add_field(call, "shrunk", sale->shrunk);
-    add_text(call, "mode", sale_mode_names[sale->mode]);
-    add_field(call, "invite_only", sale->gates.invite_only);
-    add_field(call, "work_bits", sale->gates.work_bits);
-    add_field(call, "min_account_age_s", sale->gates.min_account_age_s);
-    add_field(call, "email_required", sale->gates.email_required);
     if (sale->mode == MODE_DRAW) {
-        add_text(call, "draw", draw_state_names[sale->draw.state]);
         add_text(
             call, "commitment",
             arena_printf(call->arguments.arena, "%s", draw_commitment(sale->id, &sale->draw).text));
@@ -91,7 +119,6 @@ void sale_state_add_whole(Call *call, const Sale *sale, const int64_t *waiting)
         unpaid += option->unpaid + option->line.reserved;
         all_waiting += waiting[i];
     }
-    add_field(call, "options", (int64_t)sale->option_count);
     add_field(call, "unpaid", unpaid);
     add_field(call, "waiting", all_waiting);
     add_field(call, "claims", sale->last_claim);
@@ -131,32 +158,15 @@ static void parse_field(SaleStatus *status, Str name, Reply value)
 {
     Sale *sale = &status->sale;
     const NumberField numbers[] = {
-        { "price", &sale->price_minor },
-        { "per_buyer", &sale->per_buyer },
-        { "opens_at", &sale->opens_at_ms },
-        { "closes_at", &sale->closes_at_ms },
-        { "epoch", &sale->epoch },
-        { "effects", &sale->effects_delivered },
-        { "claims", &sale->last_claim },
+        { "price", &sale->price_minor },         { "epoch", &sale->epoch },
+        { "effects", &sale->effects_delivered }, { "claims", &sale->last_claim },
         { "unpaid", &status->unpaid },
-        { "work_bits", &sale->gates.work_bits },
-        { "min_account_age_s", &sale->gates.min_account_age_s },
     };
     take_number(numbers, COUNT_OF(numbers), name, value);
-    if (str_is(name, "invite_only"))
-        sale->gates.invite_only = reply_int(value);
-    if (str_is(name, "email_required"))
-        sale->gates.email_required = reply_int(value);
-    if (str_is(name, "draw"))
-        sale->draw.state = draw_state_parse(value.text.ptr);
     if (str_is(name, "commitment"))
         status->commitment = value.text.ptr;
     if (str_is(name, "public_source") && value.text.len)
         sale->draw.public_source = value.text.ptr;
-    if (str_is(name, "paused"))
-        sale->paused = reply_int(value);
-    if (str_is(name, "mode"))
-        sale->mode = sale_mode_parse(value.text.ptr);
 
     const Str family = str_cut(&name, ':');
     int64_t option;
@@ -175,9 +185,10 @@ Error sale_state_parse(const Call *call, int64_t sale_id, SaleStatus *status)
 
     *status = (SaleStatus){ .sale.id = sale_id, .now_ms = reply_item(call->reply, 1).integer };
     const Reply fields = reply_item(call->reply, 2);
-    for (size_t i = 0; i < fields.count; i++)
-        status->sale.option_count +=
-            i % 2 == 0 && str_starts_with(fields.items[i].text, STR("free:"));
+    for (size_t i = 0; i + 1 < fields.count; i += 2) {
+        if (str_is(fields.items[i].text, "terms"))
+            unpack_terms(fields.items[i + 1].text, &status->sale);
+    }
     status->sale.options = ARENA_NEW(call->keys.arena, SaleOption, status->sale.option_count);
     status->free = ARENA_NEW(call->keys.arena, int64_t, status->sale.option_count);
     for (size_t i = 0; i + 1 < fields.count; i += 2)

@@ -1,78 +1,69 @@
---[[ Frequency counters: the one place where a request is counted.
+--[[ Frequency counters: the one place where a request is counted. core/store/counters.c packs the
+checks, and reads the windows.
 
-check    counter (8 bytes), period in ms (6), limit (4), monitors (1)
+checks   every counter's name (8 bytes), and then for each: caller (1), period in ms (6), limit (4)
 window   count (4), end (6): a field of a hash, which lives as long as its longest period
 
 A sale's callers share one hash, so that a batch costs one HMGET and one HSET. Steady traffic would
 keep that hash, and every window that has ended in it, for ever. So a large one is renamed to
 `older_key`, where it is only read and soon expires.
 ]]
-local CHECK_SIZE, COUNTER_SIZE = 19, 8
+local COUNTER_SIZE, RULE_SIZE = 8, 11
+local UNCOUNTED = "\0\0\0\0\0\0\0\0\0\0"
 local WINDOWS_BEFORE_RENAME, SPARE_LIFE_MS = 50000, 1000
 
-local function counters_open(key, checks, older_key)
-  local names, windows, sub = {}, {}, string.sub
-  for i = 1, #checks / CHECK_SIZE do
-    local at = (i - 1) * CHECK_SIZE
-    names[i] = sub(checks, at + 1, at + COUNTER_SIZE)
-  end
-  if names[1] then
-    local found = redis.call("HMGET", key, unpack(names))
-    local older = older_key and redis.call("EXISTS", older_key) == 1 and redis.call("HMGET", older_key, unpack(names))
-    for i = 1, #names do
-      local window = found[i] or older and older[i]
-      if window then windows[names[i]] = window end
-    end
-  end
-  return {
-    key = key, older_key = older_key, checks = checks, names = names, windows = windows,
-    writes = {}, written = 0, fresh = {}, longest = 0,
-  }
+local function counters_read(key, older_key, names)
+  local windows = redis.call("HMGET", key, unpack(names))
+  if not older_key or redis.call("EXISTS", older_key) == 0 then return windows end
+  local older = redis.call("HMGET", older_key, unpack(names))
+  for i = 1, #names do windows[i] = windows[i] or older[i] end
+  return windows
 end
 
--- Counts, then tests, checks `first` to `last`, and stops at a refusal. Returns whether it refused;
--- the position, count and end of the check that refused or else has the longest period; and a bit
--- for each monitoring check that has just been exceeded.
-local function counters_pass(counters, first, last, now)
-  local windows, writes = counters.windows, counters.writes
-  local shown, shown_count, shown_end, shown_period, noticed = 0, 0, 0, -1, 0
-  for i = first, last do
-    local name = counters.names[i]
-    local period, limit, monitors = struct.unpack("<I6I4B", counters.checks, (i - 1) * CHECK_SIZE + COUNTER_SIZE + 1)
-    local window, count, ends = windows[name], 0, 0
-    if window then count, ends = struct.unpack("<I4I6", window) end
-    if ends <= now then
-      count, ends = 1, now + period
-      window = counters.fresh[period]
-      if not window then
-        window = struct.pack("<I4I6", count, ends)
-        counters.fresh[period] = window
-      end
-    else
-      count = count + 1
-      window = struct.pack("<I4I6", count, ends)
-    end
+local function counters_write(key, older_key, writes, longest)
+  redis.call("HSET", key, unpack(writes))
+  if redis.call("PTTL", key) >= longest then return end
 
-    local size = counters.written
-    windows[name], counters.written = window, size + 2
-    writes[size + 1] = name
-    writes[size + 2] = window
-    if period > counters.longest then counters.longest = period end
-    if count > limit then
-      if monitors == 0 then return true, i - first, count, ends, noticed end
-      if count == limit + 1 then noticed = noticed + 2 ^ (i - first) end
-    end
-    if period > shown_period then shown, shown_count, shown_end, shown_period = i - first, count, ends, period end
-  end
-  return false, shown, shown_count, shown_end, noticed
-end
-
-local function counters_save(counters)
-  local key, older_key = counters.key, counters.older_key
-  if not counters.writes[1] then return end
-  redis.call("HSET", key, unpack(counters.writes))
-  if redis.call("PTTL", key) >= counters.longest then return end
-
-  redis.call("PEXPIRE", key, string.format("%d", counters.longest + SPARE_LIFE_MS))
+  redis.call("PEXPIRE", key, decimal(longest + SPARE_LIFE_MS))
   if older_key and redis.call("HLEN", key) >= WINDOWS_BEFORE_RENAME then redis.call("RENAMENX", key, older_key) end
+end
+
+-- Counts, then tests, each caller's checks in turn, and stops at that caller's first refusal.
+-- Returns the set of callers who are refused, and a window for each check.
+local function counters_pass(key, older_key, checks, now)
+  local total, refused = #checks / (COUNTER_SIZE + RULE_SIZE), {}
+  if total == 0 then return refused, "" end
+  local pack, read = struct.pack, struct.unpack
+  local names = split(checks, "c8", total)
+  local windows = counters_read(key, older_key, names)
+
+  local latest, fresh, writes, written, longest = {}, {}, {}, 0, 0
+  local caller, period, limit
+  local at = total * COUNTER_SIZE + 1
+  for i = 1, total do
+    caller, period, limit, at = read("<BI6I4", checks, at)
+    if refused[caller] then
+      windows[i] = UNCOUNTED
+    else
+      local name = names[i]
+      local window, count, ends = latest[name] or windows[i], 0, 0
+      if window then count, ends = read("<I4I6", window) end
+      if ends > now then
+        count = count + 1
+        window = pack("<I4I6", count, ends)
+      else
+        count = 1
+        window = fresh[period] or pack("<I4I6", count, now + period)
+        fresh[period] = window
+      end
+      windows[i], latest[name] = window, window
+      writes[written + 1] = name
+      writes[written + 2] = window
+      written = written + 2
+      if period > longest then longest = period end
+      if count > limit then refused[caller] = true end
+    end
+  end
+  counters_write(key, older_key, writes, longest)
+  return refused, table.concat(windows)
 end

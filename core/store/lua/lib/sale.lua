@@ -1,28 +1,26 @@
 -- The first six keys of every function that adds to a product's list.
 local LOADED, SALE, QUEUE, BACKLOG, WORK, BUYERS = 1, 2, 3, 4, 5, 6
 
--- Nil while the sale is missing, and then whether it is being loaded.
+--[[ Nil while the sale is missing, and then whether it is being loaded. core/store/sale_state.c packs
+terms    opens at (6), closes at (6), cap (4), options (1), mode (1), state of the draw (1), paused (1), gates
+]]
 local function sale_read(key)
-  local fields = redis.call("HMGET", key, "epoch", "loading", "claims", "opens_at", "closes_at",
-    "paused", "per_buyer", "options", "mode", "draw", "invite_only", "work_bits", "min_account_age_s",
-    "email_required", "unpaid", "free:1")
+  local fields = redis.call("HMGET", key, "epoch", "loading", "claims", "terms", "unpaid", "free:1")
   if fields[2] or not fields[1] then return nil, fields[2] end
+  local opens_at, closes_at, per_buyer, options, mode, draw, paused, gates = struct.unpack("<I6I6I4BBBBc7", fields[4])
   return {
-    epoch = tonumber(fields[1]),
+    epoch = fields[1],
     claims = tonumber(fields[3]),
-    opens_at = tonumber(fields[4]),
-    closes_at = tonumber(fields[5]),
-    paused = fields[6] == "1",
-    per_buyer = tonumber(fields[7]),
-    options = tonumber(fields[8]),
-    mode = fields[9],
-    draw = fields[10],
-    invite_only = fields[11] == "1",
-    work_bits = tonumber(fields[12] or 0),
-    min_account_age = (fields[13] or 0) * 1000,
-    email_required = fields[14] == "1",
-    unpaid = tonumber(fields[15]),
-    first_free = tonumber(fields[16]), -- Most sales have one option: this saves them a read.
+    opens_at = opens_at,
+    closes_at = closes_at,
+    per_buyer = per_buyer,
+    options = options,
+    mode = MODES[mode],
+    draw = DRAW_STATES[draw],
+    paused = paused == 1,
+    gates = gates ~= NO_GATES and gates,
+    unpaid = fields[5],
+    first_free = fields[6], -- Most sales have one option: this saves them a read.
   }
 end
 
