@@ -93,6 +93,7 @@ Error claims_withdraw(Store *store, int64_t sale_id, Claim claim)
     Buffer packed = { .arena = store->arena };
     claim_pack(&packed, &claim);
     Call call = sale_state_list_call(store->arena, "withdraw", sale_id);
+    call_key(&call, "buyers", sale_id);
     call_add(&call, buffer_str(&packed));
     call_add_int(&call, claim.option);
     call_add_int(&call, claim.quantity);
