@@ -52,6 +52,8 @@ Request *dispatch_read(Server *server, Connection *connection)
     request->response = response_new(arena);
 
     const char *method = str_of(request_param(request, "REQUEST_METHOD")).ptr;
+    if (strcmp(method, "HEAD") == 0)
+        method = "GET"; /* nginx drops the body, or keeps it for its cache. */
     request->path = str_of(request_param(request, "DOCUMENT_URI")).ptr;
     request->route = route_find(server->pool, method, str_of(request->path), &request->in_path);
 
@@ -129,6 +131,13 @@ static void record(Request *request, Error error)
         log_warning("%s took %" PRId64 " ms", request->path, took_ms);
 }
 
+/* A gate adds to its problem, and a frequency rule may have a body and status of its own. */
+static bool is_written(const Response *response, Error error)
+{
+    return error.code == ERR_RATE_LIMITED ? response->status != 0
+                                          : response->status == error_rows[error.code].status;
+}
+
 void dispatch_reply(Request *request, Error error)
 {
     if (!dispatch_is_probe(request->route))
@@ -138,8 +147,7 @@ void dispatch_reply(Request *request, Error error)
         connection_abort(request->connection);
         return;
     }
-    /* A frequency rule may have given its refusal a body and status of its own. */
-    if (error.code && !(error.code == ERR_RATE_LIMITED && request->response.status))
+    if (error.code && !is_written(&request->response, error))
         response_fail(&request->response, error);
     response_send(&request->response, request->connection);
 }

@@ -13,9 +13,10 @@ static Error refuse(Request *request, const Decision *decision)
         return fail(ERR_BAD_INPUT, "option must name one of this sale's options");
     if (!decision->gate)
         return sale_refusal(decision->outcome);
-    response_fail(&request->response, sale_gate_refusal(decision->gate));
+    const Error refusal = sale_gate_refusal(decision->gate);
+    response_fail(&request->response, refusal);
     emit_text(&request->response.body, "gate", gate_names[decision->gate]);
-    return OK;
+    return refusal;
 }
 
 static Error finish_buy(Request *request)

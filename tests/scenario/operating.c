@@ -1,4 +1,4 @@
-/* The commands tell an operator the truth about the shop that they look at. */
+/* The commands and the monitors tell an operator the truth about the shop. */
 #include "harness/harness.h"
 
 #include <stdlib.h>
@@ -42,4 +42,27 @@ Scenario(operating, the_doctor_counts_the_connections_that_nginx_takes)
     cr_assert_eq(number_after(shop_command(shop, NULL, "doctor").out, "so up to "),
                  number_after(nginx, "worker_processes ") *
                      number_after(nginx, "worker_connections "));
+}
+
+Scenario(operating, a_refusal_at_a_gate_is_counted_as_one)
+{
+    Shop *shop = shop_start((ShopOptions){ 0 });
+    const Listing sale = shop_open_sale(shop, "'price':100,'stock':2,'invite_only':true");
+    const Response refusal = ASSERT_PROBLEM(buy(shop, shop_buyer(shop), sale), 403, "forbidden");
+    cr_assert_str_eq(response_text(refusal, "gate"), "invite");
+    WAIT_UNTIL(strstr(api_get(shop, shop_admin(shop), "/api/metrics").body,
+                      "replies_total{pool=\"rush\",code=\"forbidden\"} 1\n"));
+}
+
+Scenario(operating, head_is_answered_like_get_and_leaves_the_cache_whole)
+{
+    Shop *shop = shop_start((ShopOptions){ .demo = true });
+    const char *const paths[] = { "/api/health", "/api/ready", "/api/time", "/api/products",
+                                  "/api/sales/10001" };
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        ASSERT_STATUS(api_send(shop, (Request){ "HEAD", paths[i] }), 200);
+        cr_assert(ASSERT_OK(api_get(shop, ANYONE, paths[i])).json, "%s", paths[i]);
+    }
+    ASSERT_STATUS(api_send(shop, (Request){ "HEAD", "/api/me" }), 401);
+    ASSERT_STATUS(api_send(shop, (Request){ "HEAD", "/api/sales/10001/close" }), 404);
 }
