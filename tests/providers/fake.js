@@ -2,8 +2,10 @@
 
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request as httpRequest } from "node:http";
 import { text } from "node:stream/consumers";
+
+const DELAY_MS = 3000;
 
 export const randomId = (prefix = "") => prefix + randomBytes(12).toString("hex");
 
@@ -82,14 +84,17 @@ export class FakeProvider {
     const { kind } = index < 0 ? {} : this.#faults.splice(index, 1)[0];
     if (kind === "refuse") return this.failure(400, "Not allowed");
     const reply = await act(kind);
-    if (kind === "delay") await new Promise((resolve) => setTimeout(resolve, 1500));
+    if (kind === "delay") await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
     return kind === "lose_reply" ? "drop" : reply;
   }
 
   #isOverLimit() {
     const now = performance.now();
     this.#arrivals = this.#arrivals.filter((at) => now - at < 1000);
-    if (this.#arrivals.length < this.mode.per_second) return !this.#arrivals.push(now);
+    if (this.#arrivals.length < this.mode.per_second) {
+      this.#arrivals.push(now);
+      return false;
+    }
     this.#calls.over_limit = (this.#calls.over_limit ?? 0) + 1;
     return true;
   }
@@ -97,9 +102,15 @@ export class FakeProvider {
   /** A notice is a function that signs afresh, and gives {url, headers, body}. */
   async post(notice) {
     const { url, headers, body } = notice();
-    const reply = await fetch(url, { method: "POST", headers, body }).catch(() => null);
-    await reply?.arrayBuffer().catch(() => {});
-    return reply?.status ?? 0;
+    try {
+      // Not `fetch`, which costs more to load than the rest of a fake.
+      const outgoing = httpRequest(url, { method: "POST", headers, agent: false }).end(body);
+      const [reply] = await once(outgoing, "response");
+      await text(reply);
+      return reply.statusCode;
+    } catch {
+      return 0;
+    }
   }
 
   /** One that the shop does not take is held, to be delivered again. */
@@ -134,9 +145,9 @@ export class FakeProvider {
     this.#faults.push(fault);
   }
 
-  /** Pays an order's open payment, the newest unless `index` says otherwise. */
-  async pay({ order, index = -1, tamper }) {
-    const payment = this.#paymentsOf(order).at(index);
+  /** Pays an order's newest payment, if that is open. */
+  async pay({ order, tamper }) {
+    const payment = this.#paymentsOf(order).at(-1);
     if (payment.state !== "open") return { paid: false };
     Object.assign(payment, { state: "paid", transaction: randomId("pi_") }, tamper);
     await this.notify(this.paymentNotice({ ...payment }));

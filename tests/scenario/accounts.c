@@ -10,21 +10,9 @@ static Response search(Shop *shop, Person admin, const char *query)
     return ASSERT_OK(api_get(shop, admin, text("/api/admin/accounts?%s", query)));
 }
 
-/* Also fails if an account comes twice. */
-static size_t count_all_pages(Shop *shop, Person admin, const char *query)
+static size_t count_found(Shop *shop, Person admin, const char *words)
 {
-    bool seen[200] = { 0 };
-    size_t count = 0;
-    for (const char *cursor = ""; cursor;) {
-        const Response page = search(shop, admin, text("q=%s&cursor=%s", query, cursor));
-        for (size_t i = 0; i < response_count(page, "items"); i++, count++) {
-            const long id = strtol(response_text(page, text("items.%zu.id", i)), NULL, 10);
-            cr_assert_not(seen[id]);
-            seen[id] = true;
-        }
-        cursor = response_has(page, "next") ? response_text(page, "next") : NULL;
-    }
-    return count;
+    return api_count_listed(shop, admin, text("/api/admin/accounts?q=%s", words));
 }
 
 static Person external_buyer(Shop *shop, const char *subject)
@@ -43,14 +31,14 @@ Scenario(accounts, are_found_by_name_id_and_subject)
                  unnamed = external_buyer(shop, repeated("x", 99));
     shop_buyers(shop, 120);
 
-    cr_assert_eq(count_all_pages(shop, admin, ""), 124);
-    cr_assert_eq(count_all_pages(shop, admin, "LOAD+T"), 120);
-    cr_assert_eq(count_all_pages(shop, admin, "%25"), 0);
+    cr_assert_eq(count_found(shop, admin, ""), 124);
+    cr_assert_eq(count_found(shop, admin, "LOAD+T"), 120);
+    cr_assert_eq(count_found(shop, admin, "%25"), 0);
     cr_assert(response_is(search(shop, admin, "q=%E7%8E%8B"), "items.0.id", chinese.id));
     cr_assert(response_is(search(shop, admin, text("q=%s", repeated("x", 99))), "items.0.id",
                           unnamed.id));
     cr_assert_str_eq(chinese.id, numbered.name);
-    cr_assert_eq(count_all_pages(shop, admin, numbered.name), 2);
+    cr_assert_eq(count_found(shop, admin, numbered.name), 2);
     ASSERT_PROBLEM(api_get(shop, admin, "/api/admin/accounts?q=%FF"), 400, "bad_input");
 
     const Response first = search(shop, admin, "q=load");

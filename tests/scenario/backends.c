@@ -2,8 +2,6 @@
 #include "harness/cluster.h"
 #include "harness/harness.h"
 
-#include "base/file.h"
-
 #include <arpa/inet.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -29,7 +27,7 @@ static void write_settings(const Rush *rush, const Shop *host, const char *own)
     mkdir(host->dir, 0700);
     const char *rules = scenario_file("rules.json", NO_LIMITS);
     const char *all = text("%s[limits]\nrules = %s\n%s", rush->shared_settings, rules, own);
-    cr_assert_null(file_write(scenario_arena(), shop_path(host, SETTINGS_FILE), str_of(all), 0600));
+    file_put(shop_path(host, SETTINGS_FILE), str_of(all));
 }
 
 static void list_backends(const Rush *rush, const char *list)

@@ -1,9 +1,7 @@
 /* `backup`, `restore` and `move`. */
 #include "harness/harness.h"
-#include "harness/orders.h"
 #include "harness/postgres.h"
 
-#include "base/file.h"
 #include "store/db_driver.h"
 
 #include <glob.h>
@@ -13,18 +11,6 @@
 #include <unistd.h>
 
 enum { SEAL_SIZE = 48, HASH_SIZE = 32 };
-
-static Str bytes_of(const char *path)
-{
-    Str content;
-    cr_assert_null(file_read(scenario_arena(), path, 64 << 20, &content));
-    return content;
-}
-
-static void put(const char *path, Str content)
-{
-    cr_assert_null(file_write(scenario_arena(), path, content, 0600));
-}
 
 static const char *assert_done(Outcome outcome)
 {
@@ -38,18 +24,10 @@ static void assert_refused(Outcome outcome, const char *cause)
     ASSERT_CONTAINS(outcome.err, cause);
 }
 
-static const char *add_picture(Shop *shop, Listing sale)
-{
-    const Str png = bytes_of(SECKILL_SOURCE_DIR "/tests/fuzz/seeds/photo/small.png");
-    const Request upload = { "POST", text("/api/products/%s/pictures", sale.product_id),
-                             shop_merchant(shop).token, png.ptr, png.len };
-    return response_text(ASSERT_OK(api_send(shop, upload)), "url");
-}
-
 static void add_settings(Shop *shop, const char *lines)
 {
     const char *path = shop_path(shop, SETTINGS_FILE);
-    put(path, str_of(text("%s\n%s", file_text(path), lines)));
+    file_put(path, str_of(text("%s\n%s", file_text(path), lines)));
 }
 
 Scenario(backups, a_copy_made_during_a_rush_brings_the_shop_back)
@@ -57,7 +35,7 @@ Scenario(backups, a_copy_made_during_a_rush_brings_the_shop_back)
     enum { BUYERS = 1500, EARLY = 300 };
     Shop *shop = shop_start((ShopOptions){ 0 });
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':2000,'per_buyer':1");
-    const char *picture = add_picture(shop, sale);
+    const char *picture = listing_add_picture(shop, sale);
     const Person payer = shop_funded_buyer(shop, 500), *buyers = shop_buyers(shop, BUYERS);
     const char *paid = buy_paid(shop, payer, sale);
 
@@ -98,19 +76,19 @@ Scenario(backups, a_copy_made_during_a_rush_brings_the_shop_back)
 static const char *rewritten(const char *name, Str backup, const char *sql)
 {
     const char *path = text("%s/%s", scenario_folder(), name);
-    put(path, (Str){ backup.ptr, backup.len - SEAL_SIZE });
+    file_put(path, (Str){ backup.ptr, backup.len - SEAL_SIZE });
     sqlite3 *db;
     cr_assert_eq(sqlite3_open(path, &db), SQLITE_OK);
     cr_assert_eq(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK, "%s", sqlite3_errmsg(db));
     sqlite3_close(db);
 
-    const Str records = bytes_of(path);
+    const Str records = file_bytes(path);
     Buffer sealed = { .arena = scenario_arena() };
     buffer_add(&sealed, records);
     buffer_add(&sealed, (Str){ backup.ptr + backup.len - SEAL_SIZE, SEAL_SIZE - HASH_SIZE });
     crypto_generichash(buffer_extend(&sealed, HASH_SIZE), HASH_SIZE,
                        (const unsigned char *)records.ptr, records.len, NULL, 0);
-    put(path, buffer_str(&sealed));
+    file_put(path, buffer_str(&sealed));
     return path;
 }
 
@@ -137,13 +115,13 @@ Scenario(backups, what_cannot_be_done_is_refused_and_leaves_nothing)
     assert_refused(shop_command(shop, NULL, "restore", path), "holds a shop");
     assert_not_restored("missing", "No such file");
     assert_not_restored(scenario_file("letter", "Dear shop"), "not a backup");
-    const Str whole = bytes_of(path);
+    const Str whole = file_bytes(path);
     assert_not_restored(rewritten("newer", whole, "UPDATE format SET version = 999"), "newer");
-    put(path, (Str){ whole.ptr, whole.len / 2 });
+    file_put(path, (Str){ whole.ptr, whole.len / 2 });
     assert_not_restored(path, "end is missing");
     char *changed = arena_copy(scenario_arena(), whole.ptr, whole.len);
     changed[whole.len / 2] ^= 1;
-    put(path, (Str){ changed, whole.len });
+    file_put(path, (Str){ changed, whole.len });
     assert_not_restored(path, "damaged");
 }
 
@@ -151,7 +129,7 @@ Scenario(backups, an_older_format_is_migrated_and_the_old_servers_are_left_alone
 {
     Shop *shop = shop_start((ShopOptions){ 0 });
     shop_stop(shop);
-    put(shop_path(shop, "rules.json"), STR(NO_LIMITS));
+    file_put(shop_path(shop, "rules.json"), STR(NO_LIMITS));
     add_settings(shop, "[Redis]\r\n URL: unix://elsewhere.sock\r\n[limits]\nrules = rules.json\n"
                        "[shop]\nsession_s = 77");
     assert_done(shop_command(shop, NULL, "backup", "copy"));
@@ -166,7 +144,7 @@ Scenario(backups, an_older_format_is_migrated_and_the_old_servers_are_left_alone
         files,
         db_rewrite(scenario_arena(), file_text(SECKILL_SOURCE_DIR "/core/store/sql/001_rush.sql"),
                    "AUTO_KEY", "INTEGER PRIMARY KEY AUTOINCREMENT"));
-    const char *older = rewritten("older", bytes_of(text("%s/copy", scenario_folder())), oldest);
+    const char *older = rewritten("older", file_bytes(text("%s/copy", scenario_folder())), oldest);
 
     Shop *restored = shop_new((ShopOptions){ .needs_sqlite = true });
     ASSERT_CONTAINS(assert_done(shop_command(restored, NULL, "restore", older)), "redis.url");
@@ -183,7 +161,7 @@ Scenario(backups, a_move_to_postgresql_takes_the_queued_claims_along)
     Shop *shop = shop_start((ShopOptions){ .needs_sqlite = true });
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':500,'per_buyer':1");
     const Person payer = shop_funded_buyer(shop, 500), waiter = shop_buyer(shop);
-    const char *picture = add_picture(shop, sale), *paid = buy_paid(shop, payer, sale);
+    const char *picture = listing_add_picture(shop, sale), *paid = buy_paid(shop, payer, sale);
     const char *url = postgres_new_schema();
     assert_refused(shop_command(shop, NULL, "move", url), "stop the shop");
 

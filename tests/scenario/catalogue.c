@@ -28,7 +28,7 @@ static const char *search_path(const char *list, const char *words)
     return path;
 }
 
-static void assert_pages_hold_each_once(Shop *shop, const char *path, size_t count)
+static void assert_pages_run_newest_first(Shop *shop, const char *path, size_t count)
 {
     size_t seen = 0;
     int64_t last_id = INT64_MAX;
@@ -82,8 +82,8 @@ Scenario(catalogue, search_finds_any_part_of_a_name_in_any_case_and_width)
 
     for (int i = 0; i < 100; i++)
         publish(shop, merchant, text("Mug %d", i));
-    assert_pages_hold_each_once(shop, "/api/products?q=mug", 100);
-    assert_pages_hold_each_once(shop, "/api/products?q=", 100 + COUNT_OF(names));
+    assert_pages_run_newest_first(shop, "/api/products?q=mug", 100);
+    assert_pages_run_newest_first(shop, "/api/products?q=", 100 + COUNT_OF(names));
 }
 
 static void assert_out_of_reach(Shop *shop, Person rival, const char *id)

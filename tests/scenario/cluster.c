@@ -1,7 +1,6 @@
 /* A shop on a Redis Cluster, as an ACL user: slots move, and shards die and come back. */
 #include "harness/cluster.h"
 #include "harness/harness.h"
-#include "harness/orders.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -113,7 +112,7 @@ static void assert_others_work(const Mall *mall, int lost)
         WAIT_UNTIL((won = buy(mall->shop, mall->buyer, sale)).status == 202);
         const char *order_id = response_text(won, "id");
         order_await(mall->shop, mall->buyer, order_id, "unpaid");
-        ASSERT_OK(order_post(mall->shop, mall->buyer, order_id, "cancel", NULL));
+        order_cancel(mall->shop, mall->buyer, order_id);
         WAIT_UNTIL(!shop_sql_int(mall->shop, "SELECT 1 FROM effects WHERE sale_id = %s", sale.id));
     }
     const size_t other = mall->primaries[0] == lost ? 2 : 0;

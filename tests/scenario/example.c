@@ -2,13 +2,11 @@
 #include "harness/cluster.h"
 #include "harness/harness.h"
 
-#include "base/file.h"
-
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { BUYERS = 600, STOCK = 100, START_WAIT_MS = 90000, PHOTO_SIZE_MAX = 1 << 20 };
+enum { BUYERS = 600, STOCK = 100, START_WAIT_MS = 90000 };
 
 /* The harness would kill the script, and leave its servers behind. */
 static void interrupt(void *subject)
@@ -43,16 +41,7 @@ static Shop host_of(const Program *example, const char *name)
 /* The upload goes to a backend, whose folder nginx cannot see. */
 static void assert_picture_reaches_the_front(Shop *front, Listing sale)
 {
-    Str photo;
-    cr_assert_null(file_read(scenario_arena(),
-                             SECKILL_SOURCE_DIR "/tests/fuzz/seeds/photo/small.png", PHOTO_SIZE_MAX,
-                             &photo));
-    const Request upload = { .path = text("/api/products/%s/pictures", sale.product_id),
-                             .token = shop_merchant(front).token,
-                             .body = photo.ptr,
-                             .body_size = photo.len,
-                             .headers = { "Content-Type: image/png" } };
-    const char *url = response_text(ASSERT_OK(api_send(front, upload)), "url");
+    const char *url = listing_add_picture(front, sale);
     cr_assert_neq(access(shop_path(front, url), F_OK), 0);
     const Response from_sql = ASSERT_OK(api_get(front, ANYONE, url));
     const Response from_disk = ASSERT_OK(api_get(front, ANYONE, url));

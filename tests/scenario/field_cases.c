@@ -47,12 +47,9 @@ Scenario(field_cases, a_hundred_clicks_take_one_unit_while_the_worker_is_stopped
     Shop *shop = shop_start((ShopOptions){ .rules = NO_LIMITS });
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':50,'per_buyer':1");
     const Person buyer = shop_buyer(shop);
-    Request clicks[CLICKS];
-    for (size_t i = 0; i < CLICKS; i++)
-        clicks[i] = buy_request(buyer, sale);
 
     shop_pause_worker(shop);
-    const Responses replies = api_send_all(shop, clicks, CLICKS);
+    const Responses replies = api_send_copies(shop, buy_request(buyer, sale), CLICKS);
     cr_assert_eq(count_status(replies, 202), 1);
     cr_assert_eq(count_code(replies, "limit_reached"), CLICKS - 1);
 
@@ -90,14 +87,14 @@ Scenario(field_cases, a_cancelled_unit_is_sold_again_by_every_backend)
     for (int round = 0; round < ROUNDS; round++) {
         const size_t crowd = 20 + (size_t)round;
         cr_assert_eq(count_code(buy_at_once(shop, sale, crowd), "sold_out"), crowd);
-        ASSERT_OK(api_send(shop, order_action(buyer, order_id, "cancel")));
+        order_cancel(shop, buyer, order_id);
         Response again;
         WAIT_WITHIN(SOLD_WITHIN_MS, (again = buy(shop, buyer, sale)).status == 202);
         order_await(shop, buyer, order_id = response_text(again, "id"), "unpaid");
     }
 
     WAIT_UNTIL(listing_is(shop, sale, "all_held"));
-    ASSERT_OK(api_send(shop, order_action(buyer, order_id, "cancel")));
+    order_cancel(shop, buyer, order_id);
     WAIT_WITHIN(SHOWN_WITHIN_MS, listing_available(shop, sale) == 1);
     ASSERT_AUDIT(shop);
 }
@@ -160,13 +157,13 @@ Scenario(field_cases, a_script_cannot_buy_before_the_opening_or_after_the_close)
 
     const int64_t opens_at_ms = clock_now_ms() + SECOND_MS;
     const Listing soon =
-        shop_open_sale(shop, "'price':1,'stock':1000,'opens_at':'%s','closes_at':'%s'",
-                       time_in(SECOND_MS), time_in(3 * SECOND_MS));
+        shop_open_sale(shop, "'price':1,'stock':1000,'opens_at':'%s'", time_in(SECOND_MS));
     Response first;
     WAIT_UNTIL(strcmp((first = buy(shop, buyer, soon)).code, "not_open") != 0);
     ASSERT_STATUS(first, 202);
     cr_assert_geq(clock_now_ms(), opens_at_ms);
 
+    ASSERT_OK(reschedule(shop, soon, "'closes_at':'%s'", time_in(SECOND_MS)));
     WAIT_UNTIL(listing_is(shop, soon, "closed"));
     ASSERT_PROBLEM(buy(shop, buyer, soon), 409, "closed");
     ASSERT_AUDIT(shop);

@@ -1,5 +1,4 @@
 #include "harness/harness.h"
-#include "harness/orders.h"
 
 static const char *history_of(Response order)
 {
@@ -62,35 +61,14 @@ Scenario(fulfilment, deadlines_end_the_time_to_pay_and_confirm_receipt)
     order_await(shop, buyer, shipped, "received");
 
     /* With the worker frozen nothing expires, and the deadline must hold by itself. */
-    const char *late =
-        buy_unpaid(shop, buyer, shop_open_sale(shop, "'price':100,'stock':1,'pay_within_s':1"));
+    const char *late = buy_unpaid(shop, buyer, shop_open_sale(shop, "'price':100,'stock':1"));
     shop_pause_worker(shop);
-    int64_t pay_by_ms;
-    cr_assert(
-        clock_parse(str_of(response_text(order_read(shop, buyer, late), "pay_by")), &pay_by_ms));
-    WAIT_UNTIL(clock_now_ms() > pay_by_ms);
+    order_falls_due(shop, late, -1);
     ASSERT_PROBLEM(order_pay(shop, buyer, late), 409, "wrong_state");
     shop_resume_worker(shop);
     order_await(shop, buyer, late, "expired");
     cr_assert_eq(balance_of(shop, buyer), 900);
     ASSERT_AUDIT(shop);
-}
-
-/* Follows the cursors to the end, and fails on an order that comes twice. */
-static size_t count_listed(Shop *shop, Person caller, const char *path)
-{
-    const char *seen = "", *cursor = "";
-    size_t count = 0;
-    do {
-        const Response page = ASSERT_OK(api_get(shop, caller, text("%s&cursor=%s", path, cursor)));
-        for (size_t i = 0; i < response_count(page, "items"); i++, count++) {
-            const char *id = response_text(page, text("items.%zu.id", i));
-            cr_assert_null(strstr(seen, id), "%s lists %s twice", path, id);
-            seen = text("%s %s", seen, id);
-        }
-        cursor = response_has(page, "next") ? response_text(page, "next") : NULL;
-    } while (cursor);
-    return count;
 }
 
 Scenario(fulfilment, every_filter_pages_through_its_orders_once)
@@ -104,19 +82,17 @@ Scenario(fulfilment, every_filter_pages_through_its_orders_once)
         ASSERT_OK(buy(shop, regular, i % 2 ? first : free));
     shop_wait_until_drained(shop);
 
-    const char *chosen = "'no-such-order'";
+    const char *chosen = json("'no-such-order'");
     for (size_t i = 0; i < 60; i++)
-        chosen = text("%s,'%s'", chosen, response_text(crowd.items[i], "id"));
-    char *body = arena_printf(scenario_arena(), "{'orders':[%s]}", chosen);
-    for (char *quote = body; (quote = strchr(quote, '\''));)
-        *quote = '"';
+        chosen = json("%s,'%s'", chosen, response_text(crowd.items[i], "id"));
+    const char *body = json("{'orders':[%s]}", chosen);
     const Response cancelled =
         ASSERT_OK(api_post(shop, merchant, "/api/merchant/cancellations", body));
     cr_assert_eq(response_int(cancelled, "cancelled"), 60);
     cr_assert_eq(response_int(cancelled, "skipped"), 1);
 
-    cr_assert_eq(count_listed(shop, regular, "/api/orders?"), 55);
-    cr_assert_eq(count_listed(shop, merchant, text("%s?", first.orders_path)), 147);
+    cr_assert_eq(api_count_listed(shop, regular, "/api/orders?"), 55);
+    cr_assert_eq(api_count_listed(shop, merchant, text("%s?", first.orders_path)), 147);
     const struct {
         const char *query;
         size_t count;
@@ -131,8 +107,8 @@ Scenario(fulfilment, every_filter_pages_through_its_orders_once)
     };
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         const char *path = text("/api/merchant/orders?%s", filters[i].query);
-        cr_assert_eq(count_listed(shop, merchant, path), filters[i].count, "%s", path);
-        cr_assert_eq(count_listed(shop, shop_admin(shop), path), filters[i].count, "admin: %s",
+        cr_assert_eq(api_count_listed(shop, merchant, path), filters[i].count, "%s", path);
+        cr_assert_eq(api_count_listed(shop, shop_admin(shop), path), filters[i].count, "admin: %s",
                      path);
     }
     ASSERT_PROBLEM(api_get(shop, merchant, "/api/merchant/orders?cursor=x"), 400, "bad_input");

@@ -2,8 +2,6 @@
  */
 #include "harness/harness.h"
 
-#include "base/file.h"
-
 #include <stdlib.h>
 
 /* `section` is Client or Ip. */
@@ -118,7 +116,7 @@ Scenario(limits, a_refusal_has_the_files_status_and_body)
 static void save_rules(Shop *shop, const char *content)
 {
     const char *path = shop_store(shop)->settings.limits_rules;
-    cr_assert_null(file_write(scenario_arena(), path, str_of(content), 0644));
+    file_put(path, str_of(content));
 }
 
 /* True if every process of both pools holds a new account to `limit`. */

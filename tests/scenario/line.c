@@ -46,10 +46,8 @@ Scenario(line, a_returned_unit_goes_to_the_first_who_is_still_there)
                       json("'line':{'length':14,'served':11,'can_move':true}")));
 
     /* Once the last unit is paid for it is over, until more stock comes. */
-    ASSERT_OK(api_post(shop, shop_admin(shop), text("/api/accounts/%s/credits", people[GONE].id),
-                       json("{'amount':100}")));
-    ASSERT_OK(api_post(shop, people[GONE], text("/api/orders/%s/payments", order),
-                       json("{'method':'balance'}")));
+    add_balance(shop, people[GONE], 100);
+    ASSERT_OK(order_pay(shop, people[GONE], order));
     place_await(shop, people[GONE + 1], sale, "over");
     WAIT_UNTIL(strstr(api_get(shop, ANYONE, sale.path).body, json("'can_move':false")));
     ASSERT_OK(restock(shop, sale, 4));
@@ -115,7 +113,7 @@ Scenario(line, no_offer_goes_out_while_a_sale_is_paused_or_after_it_has_closed)
     const char *offer = order_won(shop, people[2], sale);
 
     ASSERT_OK(api_post(shop, shop_merchant(shop), text("%s/close", sale.path), NULL));
-    shop_sql(shop, "UPDATE orders SET due_at = 1 WHERE id = '%s'", offer);
+    order_falls_due(shop, offer, 0);
     order_await(shop, people[2], offer, "expired");
     WAIT_UNTIL(listing_is(shop, sale, "closed") && listing_available(shop, sale) == 1);
     place_await(shop, people[3], sale, "over");
@@ -157,8 +155,7 @@ Scenario(line, each_option_has_its_line_and_the_cap_spans_them)
     const Listing charged = shop_open_sale(shop, "'price':100,'stock':0,'charge_balance':true");
     enter_all(shop, shop_buyers(shop, 5), 5, charged);
     ASSERT_STATUS(enter(shop, waiter, charged), 202);
-    ASSERT_OK(api_post(shop, shop_admin(shop), text("/api/accounts/%s/credits", waiter.id),
-                       json("{'amount':100}")));
+    add_balance(shop, waiter, 100);
     ASSERT_OK(restock(shop, charged, 1));
     order_await(shop, waiter, order_won(shop, waiter, charged), "paid");
     cr_assert_eq(shop_count_orders(shop, charged, "failed"), 5);

@@ -1,5 +1,4 @@
 #include "harness/harness.h"
-#include "harness/orders.h"
 #include "harness/receiver.h"
 
 #include "shop/link.h"

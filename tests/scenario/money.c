@@ -1,5 +1,4 @@
 #include "harness/harness.h"
-#include "harness/orders.h"
 
 Scenario(money, a_balance_is_credited_once_charged_once_and_never_goes_below_zero)
 {

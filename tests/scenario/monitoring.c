@@ -1,7 +1,6 @@
 /* Health, metrics, request ids and the doctor. */
 #include "harness/harness.h"
 
-#include "base/file.h"
 #include "store/traffic.h"
 
 #include <signal.h>
@@ -16,9 +15,7 @@ static const Person monitor = { .token = TOKEN };
 static double metric(Shop *shop, const char *name)
 {
 
-    char *wanted = arena_printf(scenario_arena(), "\nseckill_%s ", name);
-    for (char *quote; (quote = strchr(wanted, '\''));)
-        *quote = '"';
+    const char *wanted = text("\nseckill_%s ", double_quoted(name));
     const char *found = strstr(ASSERT_OK(api_get(shop, monitor, "/api/metrics")).body, wanted);
     return found ? strtod(found + strlen(wanted), NULL) : -1;
 }
@@ -100,9 +97,9 @@ static const char *examine(Shop *shop, int status)
 static void assert_problem_with(Shop *shop, const char *lines, const char *finding)
 {
     const char *path = shop_path(shop, SETTINGS_FILE), *before = file_text(path);
-    cr_assert_null(file_write(scenario_arena(), path, str_of(text("%s\n%s", before, lines)), 0600));
+    file_put(path, str_of(text("%s\n%s", before, lines)));
     ASSERT_CONTAINS(examine(shop, 1), text("PROBLEM  %s", finding));
-    cr_assert_null(file_write(scenario_arena(), path, str_of(before), 0600));
+    file_put(path, str_of(before));
 }
 
 Scenario(monitoring, the_doctor_fails_only_for_what_would_spoil_a_sale)

@@ -4,15 +4,10 @@
 
 #include <inttypes.h>
 
-#define ONE_SECOND_TO_PAY "'price':1900,'stock':1,'pay_within_s':1"
-
 static Response pay_with_balance(Till *till, Win win)
 {
-    Shop *shop = till->shop;
-    ASSERT_OK(api_post(shop, shop_admin(shop), text("/api/accounts/%s/credits", win.buyer.id),
-                       json("{'amount':1900}")));
-    return api_post(shop, win.buyer, text("/api/orders/%s/payments", win.id),
-                    json("{'method':'balance'}"));
+    add_balance(till->shop, win.buyer, 1900);
+    return order_pay(till->shop, win.buyer, win.id);
 }
 
 static void assert_refunded_once(Till *till, Win win)
@@ -172,26 +167,33 @@ ProviderScenario(paying, nothing_false_pays_an_order)
 
 ProviderScenario(paying, the_deadline_asks_the_provider_first)
 {
-    Till *till = till_open(method, ARGUMENTS("payments.grace_s=3"));
+    Till *till = till_open(method, ARGUMENTS("payments.grace_s=5"));
     Shop *shop = till->shop;
+    const Listing ample = shop_open_sale(shop, "'price':1900,'stock':9");
     fake_do(till, "set", "{'notices':'drop'}");
-    const Win leaves = till_check_out(till, shop_open_sale(shop, ONE_SECOND_TO_PAY));
+
+    const Win leaves = till_check_out(till, ample);
+    order_falls_due(shop, leaves.id, 0);
     till_await(till, leaves, "expired");
     cr_assert_not(fake_pay(till, leaves), "the unit was freed before the payment was closed");
     ASSERT_PROBLEM(api_send(shop, till_pay_request(till, leaves)), 409, "wrong_state");
 
     /* The provider takes longer than the buyer has, and then its notification is lost. */
     fake_do(till, "fault", "{'call':'create','kind':'delay'}");
-    const Win unheard = till_check_out(till, shop_open_sale(shop, ONE_SECOND_TO_PAY));
+    const Win unheard = till_win(till, ample);
+    ASSERT_STATUS(api_send(shop, till_pay_request(till, unheard)), 202);
+    order_falls_due(shop, unheard.id, 2 * SECOND_MS);
+    WAIT_UNTIL(response_has(till_progress(till, unheard), "url"));
     cr_assert(fake_pay(till, unheard));
     till_await(till, unheard, "paid");
 
-    const Listing sale = shop_open_sale(shop, ONE_SECOND_TO_PAY);
+    const Listing sale = shop_open_sale(shop, "'price':1900,'stock':1");
     const Win late = till_check_out(till, sale);
+    const Win idle = till_win(till, ample), waits = till_win(till, ample);
     fake_do(till, "set", "{'notices':'hold','down':'refuse'}");
-    const Win idle = till_win(till, shop_open_sale(shop, ONE_SECOND_TO_PAY));
-    const Win waits = till_win(till, shop_open_sale(shop, ONE_SECOND_TO_PAY));
     ASSERT_STATUS(api_send(shop, till_pay_request(till, waits)), 202);
+    for (const char *const *id = ARGUMENTS(late.id, idle.id, waits.id); *id; id++)
+        order_falls_due(shop, *id, 0);
     till_await(till, idle, "expired");
     cr_assert(till_is(till, late, "unpaid"), "there was no grace");
     till_await(till, late, "expired");
@@ -252,7 +254,7 @@ ProviderScenario(paying, a_kill_loses_no_payment)
     fake_do(till, "fault", "{'call':'refund','kind':'delay'}");
     for (size_t i = WINNERS / 2; i < WINNERS; i++) {
         cr_assert(fake_pay(till, wins[i]));
-        ASSERT_OK(api_post(shop, wins[i].buyer, text("/api/orders/%s/cancel", wins[i].id), NULL));
+        order_cancel(shop, wins[i].buyer, wins[i].id);
     }
     WAIT_UNTIL(fake_books(till, NULL, "refunds") > 0);
     shop_kill_all(shop);

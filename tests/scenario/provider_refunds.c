@@ -4,13 +4,7 @@
 
 static Response manage(Till *till, Win win, const char *action, const char *body)
 {
-    return api_post(till->shop, shop_merchant(till->shop),
-                    text("/api/orders/%s/%s", win.id, action), body);
-}
-
-static Response ship(Till *till, Win win)
-{
-    return manage(till, win, "shipment", json("{'carrier':'SF','tracking':'1'}"));
+    return order_post(till->shop, shop_merchant(till->shop), win.id, action, body);
 }
 
 /* Waits for the one alert, and returns its path. */
@@ -107,13 +101,13 @@ ProviderScenario(provider_refunds, a_refund_at_the_provider_holds_back_shipping)
     const Win part = till_sell(till, sale);
     fake_do(till, "refundOutside", "{'order':'%s','amount':500}", part.id);
     cr_assert_eq(response_int(till_await(till, part, "paid"), "refunded"), 500);
-    ASSERT_PROBLEM(ship(till, part), 409, "wrong_state");
+    ASSERT_PROBLEM(order_ship(till->shop, part.id), 409, "wrong_state");
     const Person merchant = shop_merchant(shop);
     cr_assert_eq(
         response_count(api_get(shop, merchant, "/api/merchant/orders?state=to_ship"), "items"), 0);
     cr_assert_eq(response_int(api_get(shop, merchant, "/api/merchant/summary"), "to_ship"), 0);
     ASSERT_OK(api_delete(shop, shop_merchant(shop), await_alert(till, "A part was refunded")));
-    ASSERT_OK(ship(till, part));
+    ASSERT_OK(order_ship(till->shop, part.id));
 
     /* The refund's notification overtakes the payment's, and each comes twice. */
     const Win whole = till_check_out(till, sale);
@@ -122,7 +116,7 @@ ProviderScenario(provider_refunds, a_refund_at_the_provider_holds_back_shipping)
     fake_do(till, "refundOutside", "{'order':'%s','amount':1900}", whole.id);
     cr_assert_eq(response_int(fake_do(till, "deliver", "{}"), "taken"), 4);
     assert_refunded(till, whole, 1);
-    ASSERT_PROBLEM(ship(till, whole), 409, "wrong_state");
+    ASSERT_PROBLEM(order_ship(till->shop, whole.id), 409, "wrong_state");
     WAIT_UNTIL(listing_available(shop, sale) == 1);
     ASSERT_AUDIT(shop);
 }
@@ -135,13 +129,13 @@ Scenario(provider_refunds, a_dispute_holds_back_shipping)
     const Win quiet = till_sell(till, sale);
     fake_do(till, "dispute", "{'order':'%s','status':'needs_response'}", won.id);
     await_alert(till, "disputes");
-    ASSERT_PROBLEM(ship(till, won), 409, "wrong_state");
+    ASSERT_PROBLEM(order_ship(till->shop, won.id), 409, "wrong_state");
     ASSERT_PROBLEM(manage(till, won, "refund", "{}"), 409, "wrong_state");
     cr_assert_eq(shop_sql_int(till->shop, "SELECT amount FROM ledger WHERE kind = 'dispute'"),
                  1900);
     ASSERT_AUDIT(till->shop);
     fake_do(till, "dispute", "{'order':'%s','status':'won'}", won.id);
-    ASSERT_OK(ship(till, won));
+    ASSERT_OK(order_ship(till->shop, won.id));
 
     fake_do(till, "refundCharge", "{'order':'%s','amount':1900}", quiet.id);
     assert_refunded(till, quiet, 1);

@@ -1,7 +1,6 @@
 /* Whatever is done, in whatever order and at once, stock and money add up. SEED picks another run.
  */
 #include "harness/harness.h"
-#include "harness/orders.h"
 
 #include <stdlib.h>
 

@@ -19,10 +19,7 @@ static void assert_one_line(Outcome outcome, int status, const char *part)
 
 static Pids children_of(pid_t parent)
 {
-    Pids children = { 0 };
-    Str list = str_of(file_text(text("/proc/%d/task/%d/children", parent, parent)));
-    for (int64_t pid = 0; str_to_int(str_cut(&list, ' '), &pid);)
-        children.items[children.count++] = (pid_t)pid;
+    const Pids children = process_children(parent);
     cr_assert_gt(children.count, 0);
     return children;
 }

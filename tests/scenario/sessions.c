@@ -41,10 +41,8 @@ static Request changing_password(Person caller, const char *current, const char 
 /* Enough buys at once to reach every rush process. */
 static bool rush_refuses(Shop *shop, Listing sale, Person person)
 {
-    Request buys[16];
-    for (size_t i = 0; i < COUNT_OF(buys); i++)
-        buys[i] = buy_request(person, sale);
-    return count_status(api_send_all(shop, buys, COUNT_OF(buys)), 401) == COUNT_OF(buys);
+    enum { BUYS = 16 };
+    return count_status(api_send_copies(shop, buy_request(person, sale), BUYS), 401) == BUYS;
 }
 
 static void assert_ended(Shop *shop, Listing sale, Person person)

@@ -4,6 +4,7 @@
 
 #include <libgen.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define PAGES SECKILL_SOURCE_DIR "/html"
 
@@ -27,9 +28,7 @@ static Responses send_all(Shop *shop, const Buffer *requests)
 
 static bool flood_is_cut_off(Shop *shop, Request request)
 {
-    Buffer flood = { .arena = scenario_arena() };
-    add_copies(&flood, request, FLOOD_SIZE);
-    return count_code(send_all(shop, &flood), "rate_limited") > 0;
+    return count_code(api_send_copies(shop, request, FLOOD_SIZE), "rate_limited") > 0;
 }
 
 /* Adds a file's address once. `reference` is absolute, or relative to the file `from`. */
@@ -74,6 +73,7 @@ static Buffer page_loads(const Person *people, Listing sale)
         "/icon.svg",
         "/text/en/common.json",
         "/text/en/sale.json",
+        "/text/en/line.json",
         "/parts/header.html",
         "/parts/footer.html",
         "/api/shop",
@@ -119,13 +119,31 @@ Scenario(shared_address, two_hundred_accounts_load_the_page_and_buy_beside_a_flo
     ASSERT_AUDIT(shop);
 }
 
+/* Down one connection without waiting, because on a busy machine libcurl cannot pass the limit. */
+static bool piped_flood_is_cut_off(Shop *shop, const char *path)
+{
+    const char *head = text("GET %s HTTP/1.1\r\nHost: shop\r\n", path);
+    const char *flood = repeated(text("%s\r\n", head), FLOOD_SIZE);
+    const int peer = api_connect(shop, str_of(text("%s%sConnection: close\r\n\r\n", flood, head)));
+    Buffer replies = { .arena = scenario_arena() };
+    char piece[1 << 16];
+    for (ssize_t size; (size = read(peer, piece, sizeof piece)) > 0;)
+        buffer_add(&replies, (Str){ piece, (size_t)size });
+    close(peer);
+    return strstr(buffer_str(&replies).ptr, "rate_limited");
+}
+
 Scenario(shared_address, a_flooding_address_is_cut_off_and_no_other)
 {
     Shop *shop = shop_with_defaults();
     const Listing sale = shop_open_sale(shop, "'price':100,'stock':%d", PEOPLE);
-    WAIT_WITHIN(MINUTE_MS,
-                flood_is_cut_off(shop, (Request){ .path = sale.path, .from = "127.0.0.2" }));
-    cr_assert_eq(count_status(buy_at_once(shop, sale, PEOPLE), 202), PEOPLE);
+    Request *buys = buy_requests(shop_buyers(shop, PEOPLE), PEOPLE, sale);
+    for (size_t i = 0; i < PEOPLE; i++)
+        buys[i].from = "127.0.0.2";
+
+    for (const int64_t began_ms = clock_steady_ms(); !piped_flood_is_cut_off(shop, sale.path);)
+        cr_assert_lt(clock_steady_ms() - began_ms, MINUTE_MS, "the flood was never cut off");
+    cr_assert_eq(count_status(api_send_all(shop, buys, PEOPLE), 202), PEOPLE);
 }
 
 /* The bodies are empty, which is counted like any other and spares 400 password hashes. */

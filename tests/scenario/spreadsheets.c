@@ -49,10 +49,8 @@ Scenario(spreadsheets, an_export_is_filled_in_and_imported)
     shop_sql(shop, "UPDATE accounts SET subject = '0042' WHERE id = %s", buyer.id);
     const char *paid = buy_with_address(shop, buyer, sale, "13800138000", "一路,\\n2号");
     const char *unpaid = buy_unpaid(shop, buyer, sale);
-    ASSERT_OK(api_post(shop, shop_admin(shop), text("/api/accounts/%s/credits", buyer.id),
-                       json("{'amount':1255}")));
-    ASSERT_OK(
-        api_post(shop, buyer, text("/api/orders/%s/payments", paid), json("{'method':'balance'}")));
+    add_balance(shop, buyer, 1255);
+    ASSERT_OK(order_pay(shop, buyer, paid));
 
     const Response all = ASSERT_OK(export(shop, merchant, ""));
     ASSERT_CONTAINS(response_header(all, "Content-Disposition"), "attachment; filename=\"orders-");
@@ -123,7 +121,7 @@ Scenario(spreadsheets, winners_who_share_an_address_or_a_phone_are_shown)
     buy_with_address(shop, buyers[5], shop_open_sale(shop, "'price':1,'stock':1"), "5",
                      "4 Main St");
     const char *dropped = buy_with_address(shop, buyers[5], sale, "13800138000", "2 Main St");
-    ASSERT_OK(api_post(shop, buyers[5], text("/api/orders/%s/cancel", dropped), NULL));
+    order_cancel(shop, buyers[5], dropped);
 
     const Response found =
         api_get(shop, shop_merchant(shop), text("/api/merchant/sales/%s/duplicates", sale.id));

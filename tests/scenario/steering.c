@@ -1,6 +1,5 @@
 /* A merchant changes a sale while it runs. */
 #include "harness/harness.h"
-#include "harness/orders.h"
 
 Scenario(steering, a_pause_a_new_window_and_a_close_are_in_force_when_answered)
 {
@@ -11,17 +10,15 @@ Scenario(steering, a_pause_a_new_window_and_a_close_are_in_force_when_answered)
     shop_pause_worker(shop);
 
     ASSERT_PROBLEM(buy(shop, buyer, sale), 409, "not_open");
-    ASSERT_OK(api_patch(shop, merchant, sale.path, json("{'opens_in_s':0}")));
+    ASSERT_OK(reschedule(shop, sale, "'opens_in_s':0"));
     ASSERT_STATUS(buy(shop, buyer, sale), 202);
-    ASSERT_OK(api_patch(shop, merchant, sale.path, json("{'paused':true}")));
+    ASSERT_OK(reschedule(shop, sale, "'paused':true"));
     ASSERT_PROBLEM(buy(shop, buyer, sale), 409, "paused");
-    ASSERT_OK(api_patch(shop, merchant, sale.path, json("{'paused':false,'opens_at':null}")));
+    ASSERT_OK(reschedule(shop, sale, "'paused':false,'opens_at':null"));
     ASSERT_STATUS(buy(shop, buyer, sale), 202);
-    ASSERT_PROBLEM(api_patch(shop, merchant, sale.path,
-                             json("{'opens_in_s':60,'closes_at':'%s'}", time_in(0))),
-                   400, "bad_input");
-    ASSERT_CONTAINS(api_patch(shop, merchant, sale.path, json("{'price':1}")).body,
-                    "price is not a field");
+    ASSERT_PROBLEM(reschedule(shop, sale, "'opens_in_s':60,'closes_at':'%s'", time_in(0)), 400,
+                   "bad_input");
+    ASSERT_CONTAINS(reschedule(shop, sale, "'price':1").body, "price is not a field");
     ASSERT_OK(api_post(shop, merchant, text("%s/close", sale.path), NULL));
     ASSERT_PROBLEM(buy(shop, buyer, sale), 409, "closed");
 
@@ -42,9 +39,8 @@ Scenario(steering, stock_rises_and_falls_in_the_middle_of_a_rush)
     Crowd *crowd = crowd_start(shop, buy_requests(shop_buyers(shop, BUYERS), BUYERS, sale), BUYERS);
 
     crowd_advance(crowd, 300);
-    ASSERT_OK(api_post(shop, shop_merchant(shop), stock_path, json("{'change':-1000}")));
-    ASSERT_PROBLEM(api_post(shop, shop_merchant(shop), stock_path, json("{'change':-1000}")), 409,
-                   "not_enough_stock");
+    ASSERT_OK(restock(shop, sale, -1000));
+    ASSERT_PROBLEM(restock(shop, sale, -1000), 409, "not_enough_stock");
     crowd_advance(crowd, 1500);
     const Request raise = { "POST", stock_path, shop_merchant(shop).token, json("{'change':250}"),
                             .key = "once" };

@@ -1,6 +1,5 @@
 /* What the shop lets go of as time passes. */
 #include "harness/harness.h"
-#include "harness/orders.h"
 
 #include "store/shrinking.h"
 
@@ -8,8 +7,7 @@
 
 static void set_closing(Shop *shop, Listing sale, int64_t offset_ms)
 {
-    ASSERT_OK(api_patch(shop, shop_merchant(shop), sale.path,
-                        json("{'closes_at':'%s'}", time_in(offset_ms))));
+    ASSERT_OK(reschedule(shop, sale, "'closes_at':'%s'", time_in(offset_ms)));
 }
 
 static bool has_buyers(Shop *shop, Listing sale)
@@ -47,7 +45,7 @@ Scenario(tidying, a_sale_shrinks_a_day_after_it_closes_and_grows_again_if_reopen
     ASSERT_PROBLEM(api_send(shop, keyed), 409, "closed");
     order_await(shop, keeper, kept, "unpaid");
 
-    ASSERT_OK(order_post(shop, leaver, left, "cancel", NULL));
+    order_cancel(shop, leaver, left);
     cr_assert(!has_buyers(shop, sale));
     ASSERT_AUDIT(shop);
     shop_empty_redis(shop);

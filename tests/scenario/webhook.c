@@ -1,5 +1,4 @@
 #include "harness/harness.h"
-#include "harness/orders.h"
 #include "harness/receiver.h"
 
 #include <stdio.h>
@@ -10,7 +9,7 @@ static Response events_of(Receiver *warehouse, const char *order)
     return receiver_report(warehouse, "{'order':'%s'}", order);
 }
 
-static Person external_buyer(Shop *shop, const char *subject)
+static Person funded_external_buyer(Shop *shop, const char *subject)
 {
     const Person admin = shop_admin(shop);
     const Response key = ASSERT_OK(api_post(shop, admin, "/api/admin/keys", json("{'name':'a'}")));
@@ -19,8 +18,7 @@ static Person external_buyer(Shop *shop, const char *subject)
                            "/api/sessions/external", json("{'subject':'%s'}", subject)));
     Person buyer = { .token = response_text(session, "token") };
     buyer.id = response_text(api_get(shop, buyer, "/api/me"), "id");
-    ASSERT_OK(
-        api_post(shop, admin, text("/api/accounts/%s/credits", buyer.id), json("{'amount':1000}")));
+    add_balance(shop, buyer, 1000);
     return buyer;
 }
 
@@ -29,7 +27,7 @@ Scenario(webhook, a_flaky_warehouse_hears_an_orders_whole_life_in_order)
     Receiver *warehouse = receiver_open("webhook", NULL, NULL);
     receiver_set(warehouse, "{'flaky':true}");
     Shop *shop = warehouse->shop;
-    const Person buyer = external_buyer(shop, "会员-42"), merchant = shop_merchant(shop);
+    const Person buyer = funded_external_buyer(shop, "会员-42"), merchant = shop_merchant(shop);
     const char *order = buy_paid(shop, buyer, shop_open_sale(shop, "'price':900,'stock':1"));
     ASSERT_OK(
         api_put(shop, buyer, text("/api/orders/%s/address", order), json("{" AN_ADDRESS "}")));
@@ -64,11 +62,11 @@ Scenario(webhook, a_refused_order_holds_up_no_other_and_outlives_a_crash)
     Receiver *warehouse = receiver_open("webhook", NULL, NULL);
     Shop *shop = warehouse->shop;
     const Listing sale = shop_open_sale(shop, "'price':900,'stock':2");
-    const Person buyer = external_buyer(shop, "forgotten");
+    const Person buyer = funded_external_buyer(shop, "forgotten");
     const char *refused = buy_unpaid(shop, buyer, sale);
     receiver_wait_for_all(warehouse);
     receiver_set(warehouse, "{'refused_order':'%s'}", refused);
-    ASSERT_OK(order_post(shop, buyer, refused, "cancel", NULL));
+    order_cancel(shop, buyer, refused);
 
     const char *free = buy_paid(shop, shop_funded_buyer(shop, 900), sale);
     WAIT_UNTIL(response_is(events_of(warehouse, free), "story", "created paid"));

@@ -1,6 +1,5 @@
 /* Workers die and freeze at the worst moments. On PostgreSQL another takes over. */
 #include "harness/harness.h"
-#include "harness/orders.h"
 #include "harness/postgres.h"
 
 #include <signal.h>

@@ -2,17 +2,9 @@
 #include "base/emit.h"
 #include "base/fields.h"
 #include "base/text.h"
+#include "suite.h"
 
-#include <criterion/criterion.h>
-
-static Arena arena;
-
-static void close_arena(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(base, .fini = close_arena, .timeout = 20);
+Suite(base);
 
 Test(base, a_rewind_gives_back_what_came_after_the_mark_and_keeps_the_rest)
 {

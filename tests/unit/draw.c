@@ -1,19 +1,10 @@
 #include "base/buffer.h"
 #include "base/file.h"
-#include "sheet/name_list.h"
 #include "shop/draw_record.h"
 #include "shop/work.h"
+#include "suite.h"
 
-#include <criterion/criterion.h>
-
-static Arena arena;
-
-static void close_arena(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(draw, .fini = close_arena, .timeout = 60);
+Suite(draw);
 
 /* The browser's tests check the same record. */
 static Str shared_record(void)
@@ -76,36 +67,4 @@ Test(draw, a_proof_is_worth_the_leading_zero_bits_of_its_hash)
     cr_assert_eq(work_bits_for_sign_up("Zoë", "22109"), 18);  /* 0000297e... */
     cr_assert_lt(work_bits_for_sale(120001, 8, "12760"), 16);
     cr_assert_eq(work_bits_for_sale(120001, 7, NULL), 0);
-}
-
-/* The names with a bar after each, or the problem. */
-static const char *names_in(const char *file, const char *charset)
-{
-    Sheet names;
-    const Error error = name_list_read(&arena, str_of(file), charset, &names);
-    Buffer all = { .arena = &arena };
-    for (size_t i = 0; !error.code && i < names.count; i++)
-        buffer_printf(&all, "%s|", names.rows[i].cells[0]);
-    return error.code ? error.detail : all.ptr;
-}
-
-Test(draw, an_invite_list_reads_the_same_however_it_was_saved)
-{
-    static const char *const files[] = {
-        "ann\n张三\nBo Li",
-        "\uFEFFann\r\n\r\n 张三 \r\n\"Bo Li\"\r\n",
-        "ann;\n张三;\nBo Li;\n;\n",
-        "ann, 张三，Bo Li",
-        "Guests for June\n\nTown;User name\nOslo;ann\n;张三\nRome;Bo Li\n",
-        "用户名\t备注\nann\ta, b\n张三\t\nBo Li\t\n",
-    };
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        cr_expect_str_eq(names_in(files[i], "utf-8"), "ann|张三|Bo Li|", "%s", files[i]);
-    cr_expect_str_eq(names_in("ann\n\xd5\xc5\xc8\xfd", "gb18030"), "ann|张三|");
-    cr_expect_str_eq(names_in("ann\xa3\xac\xd5\xc5\xc8\xfd", "gb18030"), "ann|张三|");
-    cr_expect_str_eq(names_in("\"Li, Bo\"\nann", "utf-8"), "Li, Bo|ann|");
-
-    cr_expect(strstr(names_in("ann\nbo,Oslo\n", "utf-8"), "line 2 has several cells"));
-    cr_expect(strstr(names_in("ann\n\xd5\xc5", "utf-8"), "not utf-8"));
-    cr_expect(strstr(names_in("\n \n", "utf-8"), "no names"));
 }

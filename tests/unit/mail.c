@@ -1,11 +1,11 @@
 #include "base/clock.h"
 #include "outbox/mail/letters.h"
 #include "shop/link.h"
+#include "suite.h"
 
-#include <criterion/criterion.h>
-
-static Arena arena;
 static const Key secret = { { 1 } };
+
+Suite(mail);
 
 Test(mail, addresses_are_taken_as_people_type_them)
 {

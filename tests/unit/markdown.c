@@ -1,17 +1,9 @@
 #include "media/markdown.h"
 
 #include "base/buffer.h"
+#include "suite.h"
 
-#include <criterion/criterion.h>
-
-static Arena arena;
-
-static void tear_down(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(markdown, .fini = tear_down);
+Suite(markdown);
 
 static void assert_paragraph(const char *text, const char *expected)
 {
@@ -48,7 +40,7 @@ Test(markdown, a_link_leads_only_to_the_web_mail_or_a_phone)
     const char *const kept[] = { "https://example.com/a", "HTTP://example.com",
                                  "mailto:a@b.c",          "tel:+123",
                                  "/sale?id=1:2",          "#care" };
-    for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
         assert_paragraph(arena_printf(&arena, "[a](%s)", kept[i]),
                          arena_printf(&arena, "<a href=\"%s\">a</a>", kept[i]));
 
@@ -56,7 +48,7 @@ Test(markdown, a_link_leads_only_to_the_web_mail_or_a_phone)
         "javascript:alert(1)",      "JaVaScRiPt:x", "java&#9;script:x", "javascript&colon;x",
         "data:image/png;base64,AA", "vbscript:x",   "file:///a",        "ms-word:x"
     };
-    for (size_t i = 0; i < sizeof risky / sizeof *risky; i++)
+    for (size_t i = 0; i < COUNT_OF(risky); i++)
         assert_paragraph(arena_printf(&arena, "[*a*](%s)", risky[i]), "<em>a</em>");
     assert_paragraph("<javascript:x>", "javascript:x");
     assert_paragraph("[a]\n\n[a]: javascript:x", "a");
@@ -67,7 +59,7 @@ Test(markdown, only_the_shops_own_pictures_are_loaded)
     assert_paragraph("![mug](/pictures/0a.webp)", "<img src=\"/pictures/0a.webp\" alt=\"mug\" />");
     const char *const others[] = { "https://example.com/a.png", "//example.com/a.png",
                                    "/pictures/../api/me", "/api/me" };
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_paragraph(arena_printf(&arena, "![mug](%s)", others[i]),
                          arena_printf(&arena, "<a href=\"%s\">mug</a>", others[i]));
     assert_paragraph("![](//example.com)", "<a href=\"//example.com\">//example.com</a>");

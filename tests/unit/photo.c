@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "media/decode.h"
+#include "suite.h"
 
-#include <criterion/criterion.h>
 #include <spng.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,14 +15,7 @@
 
 typedef enum { JPEG, PNG, WEBP, FORMAT_COUNT } Format;
 
-static Arena arena;
-
-static void tear_down(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(photo, .fini = tear_down);
+Suite(photo);
 
 /* Red, green, blue, white, and none at all. */
 static const char letters[] = "RGBW-";
@@ -221,7 +214,7 @@ Test(photo, a_file_cut_short_anywhere_is_refused)
     const Str files[] = { file_of(bitmap, JPEG), file_of(bitmap, PNG), file_of(bitmap, WEBP),
                           jpeg_of(bitmap, JCS_EXT_RGBA, true) };
     /* A PNG's end marker, of 12 bytes, holds no pixels and is not missed. */
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    for (size_t i = 0; i < COUNT_OF(files); i++)
         for (size_t size = 12; size < files[i].len - 12; size++)
             assert_refused((Str){ files[i].ptr, size }, ERR_BAD_INPUT, "cut short");
 }
@@ -230,7 +223,7 @@ Test(photo, other_kinds_are_refused)
 {
     const Str files[] = { STR(""), STR("<svg xmlns='http://www.w3.org/2000/svg'/>"), STR("GIF89a"),
                           STR("RIFF\0\0\0\0WAVE") };
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_refused(files[i], ERR_BAD_INPUT, "JPEG, PNG or WebP");
 }
 

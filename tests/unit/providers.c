@@ -1,19 +1,11 @@
 #include "providers/provider.h"
 #include "providers/wechat_keys.h"
-
-#include <criterion/criterion.h>
+#include "suite.h"
 
 #define SIGNATURE "35495024f4ef3f94e5a93e22221544c4b75e9a42300cd965ab81cb85cd994e91"
 #define SIGNED_AT_MS INT64_C(1700000000000)
 
-static Arena arena;
-
-static void close_arena(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(providers, .fini = close_arena);
+Suite(providers);
 
 static Settings stripe_in(const char *currency)
 {

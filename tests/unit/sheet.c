@@ -1,20 +1,13 @@
 /* CSV as Excel reads it, and as people save it. */
 #include "sheet/cell.h"
+#include "sheet/name_list.h"
 #include "sheet/shipping_list.h"
 #include "sheet/writer.h"
-
-#include <criterion/criterion.h>
+#include "suite.h"
 
 #define HEADER "order,carrier,tracking\n"
 
-static Arena arena;
-
-static void close_arena(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(sheet, .fini = close_arena, .timeout = 60);
+Suite(sheet);
 
 static ShippingList read_list(Str file, const char *charset)
 {
@@ -144,4 +137,36 @@ Test(sheet, names_what_is_wrong_with_a_row)
 
     const ShippingRow *rows = read_list(STR(HEADER "b,,\nb,SF,12E34\nb,SF,12E34"), "utf-8").rows;
     cr_assert(rows[0].skipped && !rows[1].skipped && !rows[1].error.code && rows[2].skipped);
+}
+
+/* The names with a bar after each, or the problem. */
+static const char *names_in(const char *file, const char *charset)
+{
+    Sheet names;
+    const Error error = name_list_read(&arena, str_of(file), charset, &names);
+    Buffer all = { .arena = &arena };
+    for (size_t i = 0; !error.code && i < names.count; i++)
+        buffer_printf(&all, "%s|", names.rows[i].cells[0]);
+    return error.code ? error.detail : all.ptr;
+}
+
+Test(sheet, an_invite_list_reads_the_same_however_it_was_saved)
+{
+    static const char *const files[] = {
+        "ann\n张三\nBo Li",
+        "\uFEFFann\r\n\r\n 张三 \r\n\"Bo Li\"\r\n",
+        "ann;\n张三;\nBo Li;\n;\n",
+        "ann, 张三，Bo Li",
+        "Guests for June\n\nTown;User name\nOslo;ann\n;张三\nRome;Bo Li\n",
+        "用户名\t备注\nann\ta, b\n张三\t\nBo Li\t\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        cr_expect_str_eq(names_in(files[i], "utf-8"), "ann|张三|Bo Li|", "%s", files[i]);
+    cr_expect_str_eq(names_in("ann\n\xd5\xc5\xc8\xfd", "gb18030"), "ann|张三|");
+    cr_expect_str_eq(names_in("ann\xa3\xac\xd5\xc5\xc8\xfd", "gb18030"), "ann|张三|");
+    cr_expect_str_eq(names_in("\"Li, Bo\"\nann", "utf-8"), "Li, Bo|ann|");
+
+    cr_expect(strstr(names_in("ann\nbo,Oslo\n", "utf-8"), "line 2 has several cells"));
+    cr_expect(strstr(names_in("ann\n\xd5\xc5", "utf-8"), "not utf-8"));
+    cr_expect(strstr(names_in("\n \n", "utf-8"), "no names"));
 }

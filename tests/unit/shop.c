@@ -4,11 +4,10 @@
 #include "shop/order.h"
 #include "shop/revoked.h"
 #include "shop/sale.h"
+#include "suite.h"
 
-#include <criterion/criterion.h>
 #include <sodium.h>
 
-static Arena arena;
 static const Key key = { { 1 } }, other_key = { { 2 } };
 
 static void start_sodium(void)
@@ -16,12 +15,7 @@ static void start_sodium(void)
     cr_assert_geq(sodium_init(), 0);
 }
 
-static void close_arena(void)
-{
-    arena_close(&arena);
-}
-
-TestSuite(shop, .init = start_sodium, .fini = close_arena, .timeout = 20);
+Suite(shop, .init = start_sodium);
 
 Test(shop, an_order_id_names_its_claim_sorts_by_time_and_differs_by_buyer)
 {

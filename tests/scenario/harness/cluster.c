@@ -1,6 +1,5 @@
 #include "cluster.h"
 
-#include "base/file.h"
 #include "scenario.h"
 #include "shop/ids.h"
 
@@ -53,19 +52,15 @@ Shop *cluster_open_shop(Cluster cluster, ShopOptions options)
     Shop *shop = shop_new(options);
     cr_assert_eq(mkdir(shop->dir, 0755), 0);
     const char *settings = cluster_settings(cluster);
-    cr_assert_null(
-        file_write(scenario_arena(), shop_path(shop, SETTINGS_FILE), str_of(settings), 0600));
+    file_put(shop_path(shop, SETTINGS_FILE), str_of(settings));
     shop_run(shop);
     return shop;
 }
 
 const char *cluster_ask_from(Cluster cluster, int node, const char *const *words)
 {
-    Buffer arguments = { .arena = scenario_arena() };
-    program_add_words(&arguments, ARGUMENTS(DATA_SCRIPT, "cli", cluster.dir, text("%d", node)));
-    program_add_words(&arguments, words);
-    *BUFFER_PUSH(&arguments, const char *) = NULL;
-    return program_run((Launch){ BUFFER_ITEMS(&arguments, const char *) }).out;
+    const char *const *cli = ARGUMENTS(DATA_SCRIPT, "cli", cluster.dir, text("%d", node));
+    return program_run((Launch){ program_arguments(cli, words) }).out;
 }
 
 const char *cluster_key_of(Listing sale)
@@ -115,11 +110,6 @@ pid_t cluster_pid(Cluster cluster, int node)
     return pid_in(text("%s/redis-%d/pid", cluster.dir, node));
 }
 
-pid_t cluster_postgres_pid(Cluster cluster)
-{
-    return pid_in(text("%s/postgres/postmaster.pid", cluster.dir));
-}
-
 static void end_process(pid_t pid, int signal_number)
 {
     kill(pid, signal_number);
@@ -139,7 +129,7 @@ void cluster_revive(Cluster cluster, int node)
 /* An immediate shutdown ends every backend at once, and the next start recovers as from a crash. */
 void cluster_crash_postgres(Cluster cluster)
 {
-    end_process(cluster_postgres_pid(cluster), SIGQUIT);
+    end_process(pid_in(text("%s/postgres/postmaster.pid", cluster.dir)), SIGQUIT);
 }
 
 void cluster_revive_postgres(Cluster cluster)

@@ -40,7 +40,6 @@ int cluster_replica_of(Cluster cluster, int primary);
 bool cluster_leads(Cluster cluster, int node);
 
 pid_t cluster_pid(Cluster cluster, int node);
-pid_t cluster_postgres_pid(Cluster cluster);
 
 /* Each returns when it is done. */
 void cluster_kill(Cluster cluster, int node);

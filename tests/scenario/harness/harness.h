@@ -8,7 +8,7 @@
  *         const Person first = shop_buyer(shop), second = shop_buyer(shop);
  *
  *         const char *order = buy_unpaid(shop, first, sale);
- *         ASSERT_OK(api_post(shop, first, text("/api/orders/%s/cancel", order), NULL));
+ *         order_cancel(shop, first, order);
  *         WAIT_UNTIL(buy(shop, second, sale).status == 202);
  *         ASSERT_AUDIT(shop);
  *     }
@@ -21,6 +21,7 @@
 #include "crowd.h"
 #include "data.h"
 #include "http.h"
+#include "orders.h"
 #include "program.h"
 #include "sales.h"
 #include "scenario.h"

@@ -131,3 +131,19 @@ int api_connect(Shop *shop, Str bytes)
     cr_assert_eq(send(peer, bytes.ptr, bytes.len, MSG_NOSIGNAL), (ssize_t)bytes.len);
     return peer;
 }
+
+size_t api_count_listed(Shop *shop, Person caller, const char *path)
+{
+    Buffer seen = { .arena = scenario_arena() };
+    size_t count = 0;
+    for (const char *cursor = ""; cursor;) {
+        const Response page = ASSERT_OK(api_get(shop, caller, text("%s&cursor=%s", path, cursor)));
+        for (size_t i = 0; i < response_count(page, "items"); i++, count++) {
+            const char *id = text("<%s>", response_text(page, text("items.%zu.id", i)));
+            cr_assert_null(strstr(buffer_str(&seen).ptr, id), "%s lists %s twice", path, id);
+            buffer_add_text(&seen, id);
+        }
+        cursor = response_has(page, "next") ? response_text(page, "next") : NULL;
+    }
+    return count;
+}

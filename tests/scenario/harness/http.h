@@ -38,6 +38,9 @@ Response api_put(Shop *shop, Person caller, const char *path, const char *body);
 Response api_patch(Shop *shop, Person caller, const char *path, const char *body);
 Response api_delete(Shop *shop, Person caller, const char *path);
 
+/* Follows a list's cursors to the end, and fails on an id that comes twice. `path` has a query. */
+size_t api_count_listed(Shop *shop, Person caller, const char *path);
+
 /* A connection to nginx on which `bytes` have been sent, for what is not good HTTP. */
 int api_connect(Shop *shop, Str bytes);
 

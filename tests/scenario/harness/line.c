@@ -50,14 +50,3 @@ const char *order_won(Shop *shop, Person buyer, Listing sale)
 {
     return response_text(place_await(shop, buyer, sale, "won"), "order_id");
 }
-
-Response restock(Shop *shop, Listing sale, int change)
-{
-    return api_post(shop, shop_merchant(shop), text("%s/stock", sale.path),
-                    json("{'change':%d}", change));
-}
-
-void order_cancel(Shop *shop, Person buyer, const char *order_id)
-{
-    ASSERT_OK(api_post(shop, buyer, text("/api/orders/%s/cancel", order_id), NULL));
-}

@@ -18,10 +18,3 @@ Response place_await(Shop *shop, Person buyer, Listing sale, const char *state);
 
 /* The id of the order that the line makes for this buyer. */
 const char *order_won(Shop *shop, Person buyer, Listing sale);
-
-/* PATCH by the merchant. `changes` is as for shop_open_sale. */
-#define reschedule(shop, sale, ...) \
-    api_patch(shop, shop_merchant(shop), (sale).path, text("{%s}", json(__VA_ARGS__)))
-
-Response restock(Shop *shop, Listing sale, int change);
-void order_cancel(Shop *shop, Person buyer, const char *order_id);

@@ -3,11 +3,18 @@
 #include "data.h"
 #include "scenario.h"
 
+#include <inttypes.h>
+
+void add_balance(Shop *shop, Person buyer, int64_t amount_minor)
+{
+    ASSERT_OK(api_post(shop, shop_admin(shop), text("/api/accounts/%s/credits", buyer.id),
+                       json("{'amount':%" PRId64 "}", amount_minor)));
+}
+
 Person shop_funded_buyer(Shop *shop, int64_t amount_minor)
 {
     const Person buyer = shop_buyer(shop);
-    ASSERT_OK(api_post(shop, shop_admin(shop), text("/api/accounts/%s/credits", buyer.id),
-                       json("{'amount':%lld}", (long long)amount_minor)));
+    add_balance(shop, buyer, amount_minor);
     return buyer;
 }
 
@@ -20,6 +27,20 @@ Response order_post(Shop *shop, Person caller, const char *order_id, const char 
                     const char *body)
 {
     return api_post(shop, caller, text("/api/orders/%s/%s", order_id, step), body);
+}
+
+void order_cancel(Shop *shop, Person buyer, const char *order_id)
+{
+    ASSERT_OK(order_post(shop, buyer, order_id, "cancel", NULL));
+}
+
+void order_falls_due(Shop *shop, const char *order_id, int64_t in_ms)
+{
+    const int64_t due_ms = clock_now_ms() + in_ms;
+    shop_sql(shop,
+             "UPDATE orders SET created_at = created_at - due_at + %" PRId64 ", due_at = %" PRId64
+             " WHERE id = '%s'",
+             due_ms, due_ms, order_id);
 }
 
 Response order_pay(Shop *shop, Person buyer, const char *order_id)

@@ -1,6 +1,5 @@
 #include "postgres.h"
 
-#include "base/file.h"
 #include "scenario.h"
 #include "store/db_driver.h"
 
@@ -43,8 +42,7 @@ void postgres_adopt(const Shop *shop)
 {
     cr_assert_eq(mkdir(shop->dir, 0755), 0);
     const char *settings = text("[database]\nurl = %s\n", postgres_new_schema());
-    cr_assert_null(
-        file_write(scenario_arena(), shop_path(shop, SETTINGS_FILE), str_of(settings), 0600));
+    file_put(shop_path(shop, SETTINGS_FILE), str_of(settings));
 }
 
 void postgres_write_and_stall(Db *db, const char *sql)

@@ -28,6 +28,15 @@ void program_add_words(Buffer *arguments, const char *const *words)
         *BUFFER_PUSH(arguments, const char *) = *words;
 }
 
+const char *const *program_arguments(const char *const *first, const char *const *rest)
+{
+    Buffer arguments = { .arena = scenario_arena() };
+    program_add_words(&arguments, first);
+    program_add_words(&arguments, rest);
+    *BUFFER_PUSH(&arguments, const char *) = NULL;
+    return BUFFER_ITEMS(&arguments, const char *);
+}
+
 static bool redirect(int stream, const char *path, int access_mode)
 {
     return dup2(open(path, access_mode | O_CLOEXEC), stream) == stream;

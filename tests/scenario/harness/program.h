@@ -32,6 +32,9 @@ const char *program_path(const char *name);
 /* Adds ARGUMENTS to a buffer of `const char *`, without their closing NULL. */
 void program_add_words(Buffer *arguments, const char *const *words);
 
+/* One list of ARGUMENTS made of two. */
+const char *const *program_arguments(const char *const *first, const char *const *rest);
+
 Program *program_start(Launch launch);
 bool program_has_ended(Program *program);
 

@@ -1,8 +1,7 @@
 #include "provider.h"
 
+#include "outsider.h"
 #include "scenario.h"
-
-#include <json-c/json.h>
 
 Response fake_do_with(Till *till, const char *order, const char *argument)
 {
@@ -35,24 +34,11 @@ static void check_conduct(void *subject)
 
 Till *till_open(const char *method, const char *const *settings)
 {
-    Program *program = program_start(
-        (Launch){ ARGUMENTS("node", SECKILL_SOURCE_DIR "/tests/providers/main.js", method) });
-    WAIT_UNTIL(strchr(file_text(program->out_path), '\n') || program_has_ended(program));
-    cr_assert_not(program->ended, "the fake did not start: %s", file_text(program->err_path));
-    const char *line = file_text(program->out_path);
-
     Till *till = ARENA_NEW(scenario_arena(), Till, 1);
-    *till = (Till){ .method = method, .fake.url = text("%.*s", (int)strlen(line) - 1, line) };
-    ShopOptions options = { 0 };
-    size_t count = 0;
-    const Response own = fake_do(till, "settings", "{'folder':'%s'}", scenario_folder());
-    json_object_object_foreach (own.json, key, value)
-        options.settings[count++] = text("%s=%s", key, json_object_get_string(value));
-    for (; settings && *settings; settings++) {
-        cr_assert_lt(count, SHOP_SETTINGS_MAX);
-        options.settings[count++] = *settings;
-    }
-    till->shop = shop_start(options);
+    till->method = method;
+    till->fake = outsider_start(ARGUMENTS(SECKILL_SOURCE_DIR "/tests/providers/main.js", method));
+    const Response wanted = fake_do(till, "settings", "{'folder':'%s'}", scenario_folder());
+    till->shop = shop_start(outsider_options(wanted, settings));
     scenario_check_at_end(check_conduct, till);
     return till;
 }

@@ -98,3 +98,21 @@ bool listing_is(Shop *shop, Listing sale, const char *state)
 {
     return response_is(api_get(shop, ANYONE, sale.path), "state", state);
 }
+
+Response restock(Shop *shop, Listing sale, int change)
+{
+    return api_post(shop, shop_merchant(shop), text("%s/stock", sale.path),
+                    json("{'change':%d}", change));
+}
+
+const char *listing_add_picture(Shop *shop, Listing sale)
+{
+    const Str png = file_bytes(SECKILL_SOURCE_DIR "/tests/fuzz/seeds/photo/small.png");
+    const Request upload = { "POST",
+                             text("/api/products/%s/pictures", sale.product_id),
+                             shop_merchant(shop).token,
+                             png.ptr,
+                             png.len,
+                             .headers = { "Content-Type: image/png" } };
+    return response_text(ASSERT_OK(api_send(shop, upload)), "url");
+}

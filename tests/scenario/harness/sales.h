@@ -44,3 +44,12 @@ void shop_wait_until_drained(Shop *shop);
 /* What the status says, which may be 2 s old: wait for a value, rather than assert it. */
 int64_t listing_available(Shop *shop, Listing sale);
 bool listing_is(Shop *shop, Listing sale, const char *state);
+
+/* PATCH by the merchant. `changes` is as for shop_open_sale. */
+#define reschedule(shop, sale, ...) \
+    api_patch(shop, shop_merchant(shop), (sale).path, text("{%s}", json(__VA_ARGS__)))
+
+Response restock(Shop *shop, Listing sale, int change);
+
+/* Gives the product a picture, and returns its URL. */
+const char *listing_add_picture(Shop *shop, Listing sale);

@@ -131,15 +131,19 @@ const char *text(const char *format, ...)
     return result;
 }
 
-const char *json(const char *format, ...)
+const char *double_quoted(const char *single_quoted)
 {
-    char *quoted = arena_copy(&scenario.arena, format, strlen(format));
+    char *quoted = arena_copy(&scenario.arena, single_quoted, strlen(single_quoted));
     for (char *at = quoted; (at = strchr(at, '\''));)
         *at = '"';
+    return quoted;
+}
 
+const char *json(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    const char *result = arena_vprintf(&scenario.arena, quoted, arguments);
+    const char *result = arena_vprintf(&scenario.arena, double_quoted(format), arguments);
     va_end(arguments);
     return result;
 }
@@ -158,10 +162,21 @@ const char *time_in(int64_t offset_ms)
     return text("%s", time.text);
 }
 
-const char *file_text(const char *path)
+Str file_bytes(const char *path)
 {
     Str content;
     const char *problem = file_read(&scenario.arena, path, FILE_SIZE_MAX, &content);
     cr_assert_null(problem, "%s", problem);
-    return content.ptr;
+    return content;
+}
+
+const char *file_text(const char *path)
+{
+    return file_bytes(path).ptr;
+}
+
+void file_put(const char *path, Str content)
+{
+    const char *problem = file_write(&scenario.arena, path, content, 0600);
+    cr_assert_null(problem, "%s", problem);
 }

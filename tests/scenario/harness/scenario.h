@@ -59,7 +59,10 @@ int scenario_port(void);
 
 const char *text(const char *format, ...) PRINTF_LIKE(1);
 
-/* Like `text`, with each ' of the format as a ": json("{'quantity':%d}", 2). */
+/* Each ' becomes a ". */
+const char *double_quoted(const char *single_quoted);
+
+/* Like `text`, with the format double_quoted: json("{'quantity':%d}", 2). */
 const char *json(const char *format, ...) PRINTF_LIKE(1);
 
 /* `piece`, `count` times over. */
@@ -69,7 +72,11 @@ const char *repeated(const char *piece, size_t count);
 const char *time_in(int64_t offset_ms);
 
 /* A file's content, which must be there. */
+Str file_bytes(const char *path);
 const char *file_text(const char *path);
+
+/* Writes a file that only its owner may read. */
+void file_put(const char *path, Str content);
 
 /* For the macros. */
 void scenario_finish(void);

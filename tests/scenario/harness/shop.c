@@ -70,15 +70,12 @@ Shop *shop_new(ShopOptions options)
 static Program *launch(const Shop *shop, const char *input, const char *const *words)
 {
     const char *bin = shop->options.bin;
-    Buffer arguments = { .arena = scenario_arena() };
-    program_add_words(&arguments,
-                      ARGUMENTS(bin ? text("%s/seckill", bin) : program_path("seckill")));
-    program_add_words(&arguments, words);
-    program_add_words(&arguments, ARGUMENTS("--dir", shop->dir));
-    *BUFFER_PUSH(&arguments, const char *) = NULL;
-    return program_start((Launch){ .arguments = BUFFER_ITEMS(&arguments, const char *),
-                                   .input = input,
-                                   .user = shop->options.user });
+    words = program_arguments(ARGUMENTS(bin ? text("%s/seckill", bin) : program_path("seckill")),
+                              words);
+    return program_start(
+        (Launch){ .arguments = program_arguments(words, ARGUMENTS("--dir", shop->dir)),
+                  .input = input,
+                  .user = shop->options.user });
 }
 
 Outcome shop_command_from(Shop *shop, const char *input, const char *const *words)
@@ -226,7 +223,7 @@ void shop_resume_worker(Shop *shop)
 static void leave_order(const Shop *shop, const char *order, const char *name)
 {
     const char *path = shop_path(shop, text("run/%s-%s", order, name));
-    cr_assert_null(file_write(scenario_arena(), path, STR(""), 0600));
+    file_put(path, STR(""));
 }
 
 void shop_crash_at(Shop *shop, const char *point)

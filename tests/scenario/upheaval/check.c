@@ -1,8 +1,6 @@
 /* The invariants of docs/architecture.md, held against what buyers were told and what SQL has. */
 #include "history.h"
 
-#include "../harness/orders.h"
-
 #define REQUIRE(condition, invariant, ...)                                 \
     do {                                                                   \
         if (!(condition))                                                  \

@@ -7,10 +7,8 @@ enum { WAVE_EVERY_MS = 40, STEP_MS = 4, RECENT_WINS = 30, TRIES_FOR_A_QUEUED = 8
 void history_open(History *history, Shop *shop, unsigned short seed)
 {
     *history = (History){ shop, { 1, 2, seed }, shop_buyers(shop, BUYERS) };
-    const Person admin = shop_admin(shop);
     for (size_t i = 0; i < BUYERS; i++)
-        ASSERT_OK(api_post(shop, admin, text("/api/accounts/%s/credits", history->buyers[i].id),
-                           json("{'amount':%d}", CREDIT)));
+        add_balance(shop, history->buyers[i], CREDIT);
 }
 
 void history_next_round(History *history)
@@ -139,7 +137,7 @@ static void end_wave(History *history, Wave *wave)
     wave->crowd = NULL;
 }
 
-void history_step(History *history)
+static void step(History *history)
 {
     for (Wave *wave = history->waves; wave < history->waves + WAVES_MAX; wave++) {
         if (wave->crowd && crowd_poll(wave->crowd))
@@ -159,7 +157,7 @@ void history_step(History *history)
 void history_run(History *history, int64_t duration_ms)
 {
     for (const int64_t end_ms = clock_steady_ms() + duration_ms; clock_steady_ms() < end_ms;)
-        history_step(history);
+        step(history);
 }
 
 void history_finish(History *history)

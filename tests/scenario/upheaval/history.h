@@ -57,8 +57,7 @@ void history_next_round(History *history);
 
 size_t history_pick(History *history, size_t count);
 
-/* Sends a wave of requests if one is due, and records the replies that have come. */
-void history_step(History *history);
+/* Sends waves of requests as they fall due, and records the replies. */
 void history_run(History *history, int64_t duration_ms);
 
 /* Waits for the replies that are still due. */
