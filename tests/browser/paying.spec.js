@@ -20,7 +20,7 @@ const PHONE_BROWSER = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mo
 const [en, zh] = [textsOf("en"), textsOf("zh")];
 
 const running = (Fake) => [
-  // eslint-disable-next-line no-empty-pattern
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads its needs from the pattern.
   async ({}, use) => {
     const fake = await new Fake().start();
     await use(fake);
@@ -132,7 +132,7 @@ test("inside WeChat: a silent sign-in, a sheet that only claims success, and a p
   expect(wechat.books({ order })).toMatchObject({ payments: 1, paid: 1900 });
 });
 
-test("late money is refunded, and a refusal of that shows on the dashboard", async ({
+test("late money is refunded, and a refusal of that shows among the alerts", async ({
   stripe,
   shop,
   buyer,

@@ -1,11 +1,11 @@
 // WeChat Pay v3 and the silent sign-in. wechatpay-axios-plugin signs, verifies and encrypts.
 
 import assert from "node:assert/strict";
-import { generateKeyPairSync } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import wechatpay from "wechatpay-axios-plugin";
 import { FakeProvider, page, randomId, redirect } from "./fake.js";
+import { keysOf } from "./keys.js";
 
 const { Aes, Formatter, Rsa } = wechatpay;
 
@@ -20,14 +20,11 @@ const REFUND_STATUS = {
   pending: "PROCESSING",
   succeeded: "SUCCESS",
   failed: "CLOSED",
-  abnormal: "ABNORMAL",
 };
 
-const newKeys = () => generateKeyPairSync("rsa", { modulusLength: 2048 });
-
 export class FakeWeChat extends FakeProvider {
-  #merchant = newKeys();
-  #platform = newKeys();
+  #merchant = keysOf("merchant");
+  #platform = keysOf("platform");
   #codes = new Set();
 
   /** Writes the merchant's two key files into `folder`. */

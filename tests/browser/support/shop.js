@@ -15,7 +15,7 @@ const SECKILL =
 
 export const PASSWORD = "correct horse battery";
 
-export async function freePort() {
+async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
