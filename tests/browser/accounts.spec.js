@@ -85,6 +85,7 @@ test("an admin credits, promotes, bans and anonymises, and the log tells", async
 
   await page.getByRole("link", { name: "Log", exact: true }).click();
   await expect(page.locator("#list li").first()).toContainText(admin.name);
+  await expect(page.getByText(`${buyer.id} · $12.34`)).toBeVisible();
   await expectUsable(page);
 });
 

@@ -11,7 +11,7 @@ const SUMMARY_POLL_MS = 3000;
 
 /** @param {{to_ship: number, returns: number}} summary */
 function showWaiting({ to_ship, returns }) {
-  fill({ "to-ship": count(to_ship), returns: returns > 0 && count(returns) });
+  fill({ "to-ship": to_ship > 0 && count(to_ship), returns: returns > 0 && count(returns) });
   return SUMMARY_POLL_MS;
 }
 

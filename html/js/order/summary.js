@@ -25,7 +25,9 @@ export const stateBadge = (order) => badge(stageOf(order), t(`order.state.${stag
 export function rowSlots(order, page) {
   return {
     link: { href: `${page}?id=${order.id}`, textContent: order.product_name },
-    what: `${order.option_label ?? ""} × ${order.quantity}`,
+    what: order.option_label
+      ? `${order.option_label} × ${order.quantity}`
+      : t("order.units", { quantity: order.quantity ?? 0 }),
     at: order.created_at && dateTime(order.created_at),
     total: price(order.total ?? 0),
     state: stateBadge(order),
