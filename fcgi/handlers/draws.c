@@ -5,6 +5,8 @@
 #include "store/draws.h"
 #include "store/sales.h"
 
+#include <inttypes.h>
+
 /* Sent a chunk at a time: a million tickets are 19 MB. */
 static Error send_list(Request *request, const char *key, DrawList list, bool is_public)
 {
@@ -32,24 +34,51 @@ static Error send_list(Request *request, const char *key, DrawList list, bool is
     return OK;
 }
 
-static Error show_record(Request *request)
+static void emit_head(Buffer *json, const Sale *sale)
 {
-    Sale sale;
-    TRY(sale_load(request->store, request->in_path.id, &sale));
-    const Draw *draw = &sale.draw;
-    if (draw->state == DRAW_NONE)
-        return fail(ERR_NOT_FOUND, "this sale is no draw");
-
-    Buffer *json = response_json(&request->response, 200);
-    emit_id(json, "sale_id", sale.id);
+    const Draw *draw = &sale->draw;
+    emit_id(json, "sale_id", sale->id);
     emit_text(json, "state", draw_state_names[draw->state]);
-    emit_text(json, "commitment", draw_commitment(sale.id, draw).text);
+    emit_text(json, "commitment", draw_commitment(sale->id, draw).text);
     emit_text(json, "public_source", draw->public_source);
     emit_text(json, "public_value", draw->public_value);
     emit_text(json, "secret", draw->state == DRAW_DRAWN ? draw->secret : NULL);
     emit_text(json, "tickets_hash", draw->tickets_hash);
-    TRY(send_list(request, "tickets", LIST_TICKETS, draw->state >= DRAW_LISTED));
-    return send_list(request, "order", LIST_ORDER, draw->state == DRAW_DRAWN);
+}
+
+/*
+ * Sends nginx to its copy, which nginx/draws.conf keeps under the digest of the head: the lists
+ * follow from that. False if this is nginx asking for the copy that it lacks.
+ */
+static bool refer_to_copy(Request *request, Str head)
+{
+    Hashing hashing = digest_begin();
+    digest_add(&hashing, head);
+    const Digest digest = digest_end(hashing);
+    const char *wanted = request_param(request, "RECORD_DIGEST");
+    if (!wanted)
+        response_header(&request->response, "X-Accel-Redirect",
+                        arena_printf(request->arena, "/.draw/%" PRId64 "/%s", request->in_path.id,
+                                     digest.text));
+    else if (strcmp(wanted, digest.text) != 0)
+        response_header(&request->response, "X-Accel-Expires", "0"); /* The draw has moved on. */
+    return !wanted;
+}
+
+static Error show_record(Request *request)
+{
+    Sale sale;
+    TRY(sale_load(request->store, request->in_path.id, &sale));
+    const DrawState state = sale.draw.state;
+    if (state == DRAW_NONE)
+        return fail(ERR_NOT_FOUND, "this sale is no draw");
+
+    Buffer *json = response_json(&request->response, 200);
+    emit_head(json, &sale);
+    if (state >= DRAW_LISTED && refer_to_copy(request, buffer_str(json)))
+        return OK;
+    TRY(send_list(request, "tickets", LIST_TICKETS, state >= DRAW_LISTED));
+    return send_list(request, "order", LIST_ORDER, state == DRAW_DRAWN);
 }
 
 static Error give_public_value(Request *request)
