@@ -29,44 +29,62 @@ static bool is_wrong(Store *store, const Sale *sale, Reply progress)
                                   sql_int(sale->id));
 }
 
-/* Each takes: $1 after this id   $2 up to this one   $3 limit   $4 now   $5 soon */
-#define PROGRESS \
-    "SELECT id, created_at, epoch, last_claim, effects_issued, effects_delivered FROM sales"
+/* Of a sale. PostgreSQL shifts by no wider type. */
+#define TAG "CAST(product_id % $1 AS INTEGER)"
 
-static const char next_sales[] = PROGRESS " WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3";
-
-/* Open or about to be, and last claimed or opened. The small ones load in no time, so they lead. */
-static const char busiest_sales[] =
-    "SELECT * FROM (" PROGRESS " WHERE id > $1 AND id <= $2 AND paused = 0"
-    " AND COALESCE(opens_at, 0) <= $5 AND (closes_at IS NULL OR closes_at > $4)"
-    " ORDER BY CASE WHEN opens_at > last_claim_at THEN opens_at ELSE last_claim_at END DESC,"
-    " id DESC LIMIT $3) busiest ORDER BY last_claim, id";
-
-typedef struct {
-    const char *sql;
-    int64_t limit;
-} Choice;
-
-static Rows read_sales(Store *store, const RepairWalk *walk, Choice choice)
+static Rows read_sales(Store *store, const RepairWalk *walk, int64_t limit)
 {
-    return db_query(store->db, choice.sql, sql_int(walk->after_id), sql_int(walk->last_id),
-                    sql_int(choice.limit), sql_int(store->now_ms),
-                    sql_int(store->now_ms + MINUTE_MS));
+    return db_query(store->db,
+                    "SELECT id, created_at, epoch, last_claim, effects_issued, effects_delivered"
+                    " FROM sales WHERE id > $2 AND id <= $3 AND (($4 >> " TAG ") & 1) = 0"
+                    " ORDER BY id LIMIT $5",
+                    sql_int(TAG_COUNT), sql_int(walk->after_id), sql_int(walk->last_id),
+                    sql_int((int64_t)walk->skipped_tags), sql_int(limit));
 }
 
-static void note_missed(RepairWalk *walk, const Call *call)
+/* One call for each tag, with the keys of all its sales: a call costs more than a sale does. */
+typedef struct {
+    Call calls[TAG_COUNT];
+    size_t call_count, call_of_tag[TAG_COUNT]; /* Counted from 1. */
+    size_t answers_taken[TAG_COUNT];
+} Question;
+
+static int tag_of(int64_t sale_id)
 {
-    walk->missed_tags |= UINT64_C(1) << call->tag;
+    return id_tag_of_product(id_product_of_sale(sale_id));
+}
+
+static Call *call_about(Store *store, Question *question, const char *function, int64_t sale_id)
+{
+    size_t *number = &question->call_of_tag[tag_of(sale_id)];
+    if (!*number) {
+        *number = ++question->call_count;
+        question->calls[*number - 1] = call_of(store->arena, function, tag_of(sale_id));
+    }
+    return &question->calls[*number - 1];
+}
+
+/* For each sale in the order of asking. False if its shard was silent. */
+static bool take_answer(Question *question, int64_t sale_id, Reply *answer)
+{
+    const int tag = tag_of(sale_id);
+    const Call *call = &question->calls[question->call_of_tag[tag] - 1];
+    *answer = reply_item(call->reply, question->answers_taken[tag]++);
+    return !call->error.code;
+}
+
+static void note_missed(RepairWalk *walk, int64_t sale_id)
+{
+    walk->missed_tags |= UINT64_C(1) << tag_of(sale_id);
 }
 
 static Error find_suspects(Store *store, RepairWalk *walk, Rows sales, Buffer *suspects)
 {
-    Call *calls = ARENA_NEW(store->arena, Call, sales.count);
-    EACH_ROW (row, sales) {
-        calls[row.index] = sale_state_bare_call(store->arena, "progress", row_int(row, "id"));
-        call_key(&calls[row.index], "sale", row_int(row, "id"));
-    }
-    redis_try(store->redis, calls, sales.count);
+    Question *question = ARENA_NEW(store->arena, Question, 1);
+    EACH_ROW (row, sales)
+        call_key(call_about(store, question, "progress", row_int(row, "id")), "sale",
+                 row_int(row, "id"));
+    redis_try(store->redis, question->calls, question->call_count);
 
     EACH_ROW (row, sales) {
         const Sale sale = { .id = row_int(row, "id"),
@@ -75,9 +93,9 @@ static Error find_suspects(Store *store, RepairWalk *walk, Rows sales, Buffer *s
                             .last_claim = row_int(row, "last_claim"),
                             .effects_issued = row_int(row, "effects_issued"),
                             .effects_delivered = row_int(row, "effects_delivered") };
-        const Reply progress = calls[row.index].reply;
-        if (calls[row.index].error.code)
-            note_missed(walk, &calls[row.index]);
+        Reply progress;
+        if (!take_answer(question, sale.id, &progress))
+            note_missed(walk, sale.id);
         else if (is_wrong(store, &sale, progress))
             *BUFFER_PUSH(suspects, Suspect) =
                 (Suspect){ sale.id, sale.epoch, reply_int(reply_item(progress, 0)) };
@@ -85,34 +103,35 @@ static Error find_suspects(Store *store, RepairWalk *walk, Rows sales, Buffer *s
     return db_take_failure(store->db, OK);
 }
 
-/* One call for each suspect, whose reply says whether the worker has its lease. */
-static const Call *take_leases(Store *store, const char *worker, const Buffer *suspects)
+/* Each answer says whether the worker has that suspect's lease. */
+static Question *ask_for_leases(Store *store, const char *worker, const Buffer *suspects)
 {
-    const size_t count = BUFFER_COUNT(suspects, Suspect);
-    Call *calls = ARENA_NEW(store->arena, Call, count);
-    for (size_t i = 0; i < count; i++) {
+    Question *question = ARENA_NEW(store->arena, Question, 1);
+    for (size_t i = 0; i < BUFFER_COUNT(suspects, Suspect); i++) {
         const int64_t sale_id = BUFFER_ITEMS(suspects, Suspect)[i].sale_id;
-        calls[i] = sale_state_bare_call(store->arena, "lease", sale_id);
-        call_key(&calls[i], "rebuilder", sale_id);
-        call_key(&calls[i], "sale", sale_id);
-        call_add(&calls[i], str_of(worker));
+        Call *call = call_about(store, question, "lease", sale_id);
+        call_key(call, "rebuilder", sale_id);
+        call_key(call, "sale", sale_id);
     }
-    redis_try(store->redis, calls, count);
-    return calls;
+    for (size_t i = 0; i < question->call_count; i++)
+        call_add(&question->calls[i], str_of(worker));
+    redis_try(store->redis, question->calls, question->call_count);
+    return question;
 }
 
 /* Looks again, under the write lock: to rebuild a sale that was mended since would fail claims. */
-static Error raise_epochs(Store *store, RepairWalk *walk, Choice choice, Rows *sales,
+static Error raise_epochs(Store *store, RepairWalk *walk, int64_t limit, Rows *sales,
                           Buffer *raised)
 {
     Buffer suspects = { .arena = store->arena };
-    *sales = read_sales(store, walk, choice);
+    *sales = read_sales(store, walk, limit);
     TRY(find_suspects(store, walk, *sales, &suspects));
-    const Call *leases = take_leases(store, walk->worker, &suspects);
+    Question *leases = ask_for_leases(store, walk->worker, &suspects);
     for (size_t i = 0; i < BUFFER_COUNT(&suspects, Suspect); i++) {
         const Suspect suspect = BUFFER_ITEMS(&suspects, Suspect)[i];
-        if (!leases[i].reply.integer)
-            note_missed(walk, &leases[i]);
+        Reply lease;
+        if (!take_answer(leases, suspect.sale_id, &lease) || !lease.integer)
+            note_missed(walk, suspect.sale_id);
         else if (sale_distrust(store, suspect.sale_id, suspect.epoch, suspect.epoch_in_redis))
             *BUFFER_PUSH(raised, int64_t) = suspect.sale_id;
     }
@@ -120,41 +139,64 @@ static Error raise_epochs(Store *store, RepairWalk *walk, Choice choice, Rows *s
 }
 
 /* Sets `*sales` to those that it has looked at. */
-static Error repair(Store *store, RepairWalk *walk, Choice choice, Rows *sales)
+static Error repair(Store *store, RepairWalk *walk, int64_t limit, Rows *sales)
 {
     Buffer suspects = { .arena = store->arena }, raised = { .arena = store->arena };
     if (!walk->found_most_wrong) {
-        *sales = read_sales(store, walk, choice);
+        *sales = read_sales(store, walk, limit);
         TRY(find_suspects(store, walk, *sales, &suspects));
         if (!suspects.len)
             return OK;
     }
     fault_point("before-rebuild");
     walk->found_most_wrong = false;
-    TRY(DB_WRITE(store->db, raise_epochs(store, walk, choice, sales, &raised)));
+    TRY(DB_WRITE(store->db, raise_epochs(store, walk, limit, sales, &raised)));
     const size_t count = BUFFER_COUNT(&raised, int64_t);
     if (!count)
         return OK;
     TRY(sale_state_load(store, BUFFER_ITEMS(&raised, int64_t), count));
     log_info("rebuilt %zu sales from SQL, starting at %" PRId64, count,
              *BUFFER_ITEMS(&raised, int64_t));
-    walk->found_most_wrong = (int64_t)count > choice.limit / 2;
+    walk->found_most_wrong = (int64_t)count > limit / 2;
     return OK;
 }
 
 Error repair_sales(Store *store, RepairWalk *walk, int64_t limit)
 {
     Rows sales = { 0 };
-    TRY(repair(store, walk, (Choice){ next_sales, limit }, &sales));
+    TRY(repair(store, walk, limit, &sales));
     walk->after_id =
         (int64_t)sales.count == limit ? row_int((Row){ &sales, sales.count - 1 }, "id") : 0;
     return OK;
 }
 
-Error repair_busiest_sales(Store *store, RepairWalk *walk, int64_t limit)
+static Rows busiest_tags(Store *store, uint64_t tags)
 {
-    Rows sales;
-    return repair(store, walk, (Choice){ busiest_sales, limit }, &sales);
+    return db_query(
+        store->db,
+        "SELECT " TAG " AS tag FROM sales WHERE (($2 >> " TAG ") & 1) = 1 AND paused = 0"
+        " AND COALESCE(opens_at, 0) <= $4 AND (closes_at IS NULL OR closes_at > $3) GROUP BY tag"
+        " ORDER BY MAX(CASE WHEN opens_at > last_claim_at THEN opens_at ELSE last_claim_at END)"
+        " DESC, tag",
+        sql_int(TAG_COUNT), sql_int((int64_t)tags), sql_int(store->now_ms),
+        sql_int(store->now_ms + MINUTE_MS));
+}
+
+/* Each stage costs a scan of all sales, so they take 1, 1, 2, 4... tags. */
+RepairPlan repair_plan(Store *store, uint64_t unloaded_tags)
+{
+    RepairPlan plan = { 0 };
+    uint64_t others = UINT64_MAX;
+    const Rows busiest = unloaded_tags ? busiest_tags(store, unloaded_tags) : (Rows){ 0 };
+    EACH_ROW (row, busiest) {
+        const uint64_t tag = UINT64_C(1) << row_int(row, "tag");
+        plan.count += (row.index & (row.index - 1)) == 0;
+        plan.stages[plan.count - 1] |= tag;
+        others &= ~tag;
+    }
+    if (others)
+        plan.stages[plan.count++] = others;
+    return plan;
 }
 
 Error repair_mark(Store *store, const char *worker, uint64_t tags, bool is_end)

@@ -1,10 +1,12 @@
 /*
  * Keeps Redis true to SQL. A missing marker or a new connection may mean that anything is wrong,
- * and starts a pass over all sales at full speed, the busiest first. At other times it strolls.
+ * and starts a pass over all sales at full speed, the busiest tags first. At other times it
+ * strolls.
  */
 #include "worker.h"
 
 #include "base/clock.h"
+#include "base/fault.h"
 #include "shop/ids.h"
 #include "store/queue.h"
 #include "store/repair.h"
@@ -13,8 +15,10 @@ enum { SURVEY_EVERY_MS = 750, SALES_A_HURRIED_STEP = 1000, SALES_A_STROLLING_STE
 
 typedef struct {
     RepairWalk walk;
-    bool hurries, has_seen_busiest;
-    uint64_t unloaded_tags; /* To be marked when the hurried pass ends. */
+    bool hurries;
+    RepairPlan plan;
+    size_t stage;
+    uint64_t unloaded_tags; /* Each is marked when its stage ends. */
     int64_t connections_seen, survey_due_ms;
 } Pass;
 
@@ -34,8 +38,10 @@ static Error survey_tags(Worker *worker, Pass *pass)
         survey.unloaded_tags | (pass->walk.missed_tags & ~survey.silent_tags);
     if (connections != pass->connections_seen || (doubtful_tags && !pass->hurries)) {
         TRY(repair_mark(store, worker->name, survey.unloaded_tags, false));
-        *pass = (Pass){ .walk = { worker->name, 0, SALE_ID_MAX },
+        const RepairPlan plan = repair_plan(store, survey.unloaded_tags);
+        *pass = (Pass){ .walk = { worker->name, 0, SALE_ID_MAX, .skipped_tags = ~plan.stages[0] },
                         .hurries = true,
+                        .plan = plan,
                         .unloaded_tags = survey.unloaded_tags,
                         .connections_seen = connections };
     }
@@ -57,6 +63,17 @@ static Error repair_suspect(Worker *worker, Pass *pass)
     return error;
 }
 
+static Error end_stage(Worker *worker, Pass *pass)
+{
+    const uint64_t loaded_tags =
+        pass->plan.stages[pass->stage] & pass->unloaded_tags & ~pass->walk.missed_tags;
+    pass->hurries = ++pass->stage < pass->plan.count;
+    pass->walk.skipped_tags = pass->hurries ? ~pass->plan.stages[pass->stage] : 0;
+    TRY(repair_mark(&worker->store, worker->name, loaded_tags, true));
+    fault_point("after-stage");
+    return OK;
+}
+
 static Error step(Worker *worker, void *state, int64_t *again_in_ms)
 {
     Pass *pass = state;
@@ -67,18 +84,11 @@ static Error step(Worker *worker, void *state, int64_t *again_in_ms)
     if (worker->suspect_products.count && !pass->hurries)
         TRY(repair_suspect(worker, pass));
 
-    if (pass->hurries && !pass->has_seen_busiest) {
-        TRY(repair_busiest_sales(&worker->store, &pass->walk, SALES_A_HURRIED_STEP));
-        pass->has_seen_busiest = true;
-    }
     if (surveys || pass->hurries)
         TRY(repair_sales(&worker->store, &pass->walk,
                          pass->hurries ? SALES_A_HURRIED_STEP : SALES_A_STROLLING_STEP));
-    if (pass->hurries && pass->walk.after_id == 0) {
-        pass->hurries = false;
-        TRY(repair_mark(&worker->store, worker->name, pass->unloaded_tags & ~pass->walk.missed_tags,
-                        true));
-    }
+    if (pass->hurries && pass->walk.after_id == 0)
+        TRY(end_stage(worker, pass));
     if (pass->hurries || worker->suspect_products.count)
         *again_in_ms = 0;
     return OK;

@@ -10,14 +10,19 @@ Retry    Only from the first call, with a higher epoch.
 local RECORD_SIZE = HELD_SIZE + STAMP_SIZE + CLAIM_SIZE
 
 local function add_records(key, records, add)
-  local ids = {}
+  local sub, ids = string.sub, {}
   for at = HELD_SIZE + STAMP_SIZE + 1, #records, RECORD_SIZE do
-    ids[#ids + 1] = string.sub(records, at, at + BUYER_SIZE - 1)
+    ids[#ids + 1] = sub(records, at, at + BUYER_SIZE - 1)
   end
   local buyers = buyers_open(key, ids)
   for i = 1, #ids do
-    local held, number, at, claim = struct.unpack("<I4I4I6c20", records, (i - 1) * RECORD_SIZE + 1)
-    add(buyers, ids[i], claim, number, at, held)
+    local start = (i - 1) * RECORD_SIZE + 1
+    if add == buyers_add_receipt and not buyers.records[ids[i]] then
+      buyers_put(buyers, ids[i], sub(records, start, start + RECORD_SIZE - 1)) -- A first receipt is kept as it came.
+    else
+      local held, number, at, claim = struct.unpack("<I4I4I6c20", records, start)
+      add(buyers, ids[i], claim, number, at, held)
+    end
   end
   buyers_save(buyers)
 end

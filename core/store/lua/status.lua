@@ -8,14 +8,6 @@ register("status", function(keys)
   return { OUTCOME.ok, now_ms(), redis.call("HGETALL", keys[SALE]) }
 end, { "no-writes" })
 
---[[ progress: how far Redis has come with a sale, to be held against SQL.
-KEYS     1 sale
-Returns  { epoch, claims, effects, loading }, each nil where it is missing
-]]
-register("progress", function(keys)
-  return redis.call("HMGET", keys[1], "epoch", "claims", "effects", "loading")
-end, { "no-writes" })
-
 --[[ inspect: a sale and its product's whole list at one instant, for the audit.
 KEYS     1 loaded   2 sale   3 queue
 ARGV     1 the number of the last claim in SQL
