@@ -1,6 +1,13 @@
 #!/usr/bin/env bash
 # A visit to each route and command of a filled shop, with the time that it takes.
 # shellcheck disable=SC2154 # It shares variables with run and steps.sh.
+source tests/bench/tour_outside.sh
+
+# note_visit METHOD NAME PATH SECONDS
+note_visit() {
+  record "$1_$2" "$4 * 1000"
+  echo "$1 ${3%%\?*}" >>"$work/visited"
+}
 
 # visit TOKEN METHOD NAME PATH [CURL OPTION...]: records the time, and leaves the body in $work/reply.
 visit() {
@@ -8,8 +15,7 @@ visit() {
   seconds=$(curl --silent --show-error --fail-with-body --noproxy '*' --request "$2" "$url$4" \
     ${1:+--header "Authorization: Bearer $1"} --output "$work/reply" --write-out '%{time_total}' "${@:5}") ||
     fail "$2 $4: $(head -c 300 "$work/reply")"
-  record "$2_$3" "$seconds * 1000"
-  sed -E 's/\?.*//; s/[0-9a-z]*[0-9][0-9a-z.]*/*/g' <<<"$2 $4" >>"$work/visited"
+  note_visit "$2" "$3" "$4" "$seconds"
 }
 
 # look TOKEN NAME PATH
@@ -26,6 +32,12 @@ answer() {
   jq -r "$1" "$work/reply"
 }
 
+# reads TOKEN PATH CONDITION: for waiting, so it is not timed.
+reads() {
+  curl --silent --fail --noproxy '*' "$url$2" ${1:+--header "Authorization: Bearer $1"} --output "$work/reply" &&
+    jq -e "$3" "$work/reply" >/dev/null
+}
+
 sql() {
   sqlite3 -readonly "$work/shop/seckill.db" "$1"
 }
@@ -36,6 +48,7 @@ time_command() {
   began_us=$(now_us)
   "$seckill" "${@:2}" >/dev/null
   record "seckill_$1" "($(now_us) - $began_us) / 1000"
+  echo "seckill ${*:2}" >>"$work/visited"
 }
 
 # pages TOKEN NAME PATH CURSOR: the first page, and the last.
@@ -50,6 +63,9 @@ visit_lists() {
   look "" products,search_common '/api/products?q=lamp'
   look "" products,search_one_character '/api/products?q=%E9%9E%8B'
   look "" products,search_no_match '/api/products?q=unicorn'
+  look "" products,search_descriptions,common '/api/products?q=w1'
+  look "" products,search_descriptions,rare '/api/products?q=w60001'
+  look "" products,search_descriptions,three_words '/api/products?q=lamp+w1+w301'
   pages "$merchant" merchant_products '/api/merchant/products?' 52-0
   look "$merchant" merchant_products,search_no_match '/api/merchant/products?q=unicorn'
   pages "$merchant" merchant_sales '/api/merchant/sales?' 520001-0
@@ -74,6 +90,7 @@ visit_lists() {
 visit_dashboards() {
   look "$merchant" summary /api/merchant/summary
   look "$merchant" figures /api/merchant/sales/10001
+  look "$merchant" duplicates /api/merchant/sales/10001/duplicates
   look "$merchant" alerts /api/merchant/alerts
   look "$merchant" merchant_product /api/merchant/products/1
   look "$buyer" product /api/products/1
@@ -85,14 +102,10 @@ visit_dashboards() {
   for name in shop shop/legal time ready health; do look "" "${name/\//_}" "/api/$name"; done
 }
 
-is_unpaid() {
-  curl --silent --noproxy '*' "$url/api/orders/$order" --header "Authorization: Bearer $buyer" | grep -q '"state":"unpaid"'
-}
-
 win_order() {
   send "$buyer" POST buy /api/sales/10001/orders '{"quantity":1}'
   order=$(answer .id)
-  wait_until is_unpaid
+  wait_until reads "$buyer" "/api/orders/$order" '.state == "unpaid"'
 }
 
 visit_an_order() {
@@ -112,6 +125,8 @@ visit_an_order() {
   send "$buyer" POST return "/api/orders/$order/return" '{"reason":"Size"}'
   send "$merchant" POST decline "/api/orders/$order/decline" '{"reason":"Worn"}'
   send "$merchant" POST refund "/api/orders/$order/refund"
+  send "$merchant" POST 100_cancellations /api/merchant/cancellations \
+    "$(sql "SELECT json_object('orders', json_group_array(id)) FROM (SELECT id FROM orders WHERE state = 'unpaid' LIMIT 100)")"
 }
 
 visit_a_product() {
@@ -144,12 +159,16 @@ visit_a_draw() {
   look "$merchant" invites "/api/sales/$sale/invites"
   send "$merchant" DELETE invites "/api/sales/$sale/invites"
   send "$buyer" POST line "/api/sales/$sale/line" '{"quantity":1}'
+  wait_until reads "$buyer" "/api/sales/$sale/line" '.state == "entered"'
+  send "$buyer" DELETE line "/api/sales/$sale/line"
+  send "$buyer" POST line "/api/sales/$sale/line" '{"quantity":1}'
   look "$buyer" place "/api/sales/$sale/line"
   api PATCH "/api/sales/$sale" '{"opens_in_s":0}'
   wait_until is_drawn listed
   send "$merchant" POST public_value "/api/sales/$sale/draw" '{"public_value":"7 14 21"}'
   wait_until is_drawn drawn
   look "" draw "/api/sales/$sale/draw"
+  time_command verify_draw verify-draw "$work/reply"
 }
 
 visit_an_account() {
@@ -174,13 +193,12 @@ visit_an_account() {
 }
 
 visit_whole_shop() {
-  look "$merchant" duplicates /api/merchant/sales/10001/duplicates
+  local command
   look "$merchant" export /api/merchant/export
+  rm "$work/reply" # Or the next fsync of anybody's would wait until it is on the disk.
   record shop_process_heap_mb "$(for pid in $(pids shop); do cat "/proc/$pid/status"; done |
     awk '$1 == "RssAnon:" && $2 > most { most = $2 } END { print most / 1024 }')"
-  send "$merchant" POST 100_cancellations /api/merchant/cancellations \
-    "$(sql "SELECT json_object('orders', json_group_array(id)) FROM (SELECT id FROM orders WHERE state = 'unpaid' LIMIT 100)")"
-  for command in status audit doctor; do time_command $command $command --dir "$work/shop"; done
+  for command in status settings reload audit doctor; do time_command $command $command --dir "$work/shop"; done
   time_command buyers_1000 buyers 1000 --dir "$work/shop"
   time_command user_add user add another --role buyer --dir "$work/shop" <<<"$password"
   time_command backup backup "$work/backup" --dir "$work/shop"
@@ -188,14 +206,57 @@ visit_whole_shop() {
   rm -rf "$work/backup" "$work/restored"
 }
 
-# tour PRODUCTS ORDERS. Each figure but the whole-shop ones is the median of five visits.
+visit_stopped_shop() {
+  stop_server
+  time_command rehearse,4_seconds rehearse --buyers 1000 --seconds 4 --report "$work/report.html" --dir "$work/shop"
+  start_outside_servers
+  time_command move move "$(outside_url database)" --dir "$work/shop"
+}
+
+# time_first_sale PORT BEGAN_US: until the sale that has half of all orders is back.
+time_first_sale() {
+  until curl --silent --fail --noproxy '*' --output /dev/null "http://127.0.0.1:$1/api/sales/10001"; do
+    (($(now_us) - $2 < 120000000)) || fail "the sale never came back"
+    sleep 0.1
+  done
+  side=shop record seckill_run,empty_redis,until_it_sells "($(now_us) - $2) / 1000"
+}
+
+start_with_empty_redis() {
+  local port began_us watcher
+  port=$(free_port) began_us=$(now_us)
+  time_first_sale "$port" "$began_us" &
+  watcher=$!
+  run_shop --port "$port" "${fake_options[@]}"
+  record seckill_run,empty_redis,until_all_is_loaded "($(now_us) - $began_us) / 1000"
+  wait $watcher
+  echo "seckill run" >>"$work/visited"
+}
+
+# Each route and command, as a pattern for the line of `visited` that it leaves.
+list_sights() {
+  "${seckill%/*}/seckill-fcgi" --routes | cut -d' ' -f1,2 | sed 's|:id|[0-9]+|g; s|:name|[^/]+|g'
+  "$seckill" --help | sed -nE 's/^  ([a-z-]+( [a-z]+)?)  .*/seckill \1/p'
+}
+
+check_nothing_is_left_out() {
+  local sight missed=''
+  while read -r sight; do
+    grep -qE "^$sight( |$)" "$work/visited" || missed+=$'\n'"  $sight"
+  done < <(list_sights)
+  [[ ! $missed ]] || fail "The tour leaves out:$missed"
+}
+
+# tour PRODUCTS ORDERS. Each figure but the whole-shop ones is the median of five visits or more.
 tour() {
-  local began_us picture
+  local picture
   picture=$(find docs/images -name '*.webp' | sort | head -n 1)
+  : >"$work/visited"
+  trap 'stop_server; stop_fakes' EXIT
+  start_fakes
   copy_shop "$1" "$2"
-  began_us=$(now_us)
-  run_shop
-  record seckill_run,loading_every_sale "($(now_us) - $began_us) / 1000"
+  sqlite3 "$work/shop/seckill.db" "UPDATE format SET currency = 'CNY'" # WeChat takes no other.
+  start_with_empty_redis
 
   for buyer in $(head -n 5 "$work/tokens"); do
     look "$buyer" me /api/me
@@ -206,8 +267,11 @@ tour() {
     visit_a_product
     visit_a_draw
     visit_an_account
+    visit_the_providers
+    visit_mail
   done
   visit_whole_shop
-  echo "Not visited:" "$("${seckill%/*}/seckill-fcgi" --routes | cut -d' ' -f1,2 | sed -E 's/:[a-z]+/*/g' |
-    grep -vxFf "$work/visited" | paste -sd,)"
+  stop_fakes
+  visit_stopped_shop
+  check_nothing_is_left_out
 }
