@@ -4,7 +4,6 @@
 #include "sheet/cell.h"
 
 #include <csv.h>
-#include <inttypes.h>
 
 void sheet_begin(Buffer *csv)
 {
@@ -29,8 +28,12 @@ void sheet_add_number(Buffer *csv, int64_t value, int decimals)
     for (int i = 0; i < decimals; i++)
         unit *= 10;
     buffer_add_int(csv, value / unit);
-    if (decimals)
-        buffer_printf(csv, ".%0*" PRId64, decimals, value % unit);
+    if (decimals) {
+        /* Added to `unit`, the fraction keeps its zeros, behind a 1 that gives way to the point. */
+        const size_t point = csv->len;
+        buffer_add_int(csv, unit + value % unit);
+        csv->ptr[point] = '.';
+    }
     buffer_add(csv, STR(","));
 }
 
