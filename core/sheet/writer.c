@@ -12,7 +12,7 @@ void sheet_begin(Buffer *csv)
 
 void sheet_add_text(Buffer *csv, const char *text)
 {
-    const Str cell = cell_guard(csv->arena, str_of(text).ptr);
+    const Str cell = text && *text ? cell_guard(csv->arena, text) : STR("");
     if (strpbrk(cell.ptr, ",;\"\t\r\n")) {
         const size_t size = csv_write(NULL, 0, cell.ptr, cell.len);
         csv_write(buffer_extend(csv, size), size, cell.ptr, cell.len);

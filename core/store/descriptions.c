@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { TERMS_MAX = 4000, COUNTED_MAX = 2000, CATCH_UP_MS = 30 };
+enum { TERMS_MAX = 4000, CATCH_UP_MS = 30 };
 
 _Static_assert(PRODUCT_ID_MAX < TERM_SPAN, "an entry has room for any product's id");
 
@@ -39,7 +39,7 @@ int64_t descriptions_count(Store *store, int64_t term)
     return db_query_int(store->db,
                         "SELECT COUNT(*) FROM (SELECT 1 FROM description_terms"
                         " WHERE entry BETWEEN $1 AND $2 LIMIT $3) found",
-                        sql_int(term), sql_int(term + PRODUCT_ID_MAX), sql_int(COUNTED_MAX));
+                        sql_int(term), sql_int(term + PRODUCT_ID_MAX), sql_int(COMMON_TERM_COUNT));
 }
 
 static Buffer terms_of(Arena *arena, const char *description)

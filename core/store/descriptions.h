@@ -8,10 +8,12 @@
 
 #define TERM_SPAN (INT64_C(1) << 24)
 
+enum { COMMON_TERM_COUNT = 10000 };
+
 /* Adds the distinct terms among a folded text's first few thousand, as int64_t, in rising order. */
 void descriptions_add_terms(Buffer *terms, Str folded);
 
-/* How many descriptions have the term, counted only as far as tells a rare one. */
+/* How many descriptions have the term, up to COMMON_TERM_COUNT. */
 int64_t descriptions_count(Store *store, int64_t term);
 
 /* In a transaction. `before` is the description that was indexed, or "". */

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { WORDS_MAX = 6, TERMS_A_WORD = 4 };
+enum { WORDS_MAX = 6, COUNTED_TERMS_A_WORD = 16, TERMS_A_WORD = 4 };
 
 /* A word's pattern is in the name, or else this one of its terms is in the description. */
 typedef struct {
@@ -48,7 +48,7 @@ static void add_word(Store *store, Buffer *conditions, Str word)
         *BUFFER_PUSH(&terms, int64_t) = -TERM_SPAN; /* Only signs, which no description has. */
 
     const char *pattern = pattern_of(store->arena, word);
-    const size_t count = BUFFER_COUNT(&terms, int64_t);
+    const size_t count = MIN(BUFFER_COUNT(&terms, int64_t), COUNTED_TERMS_A_WORD);
     Condition *all = ARENA_NEW(store->arena, Condition, count);
     for (size_t i = 0; i < count; i++) {
         const int64_t term = BUFFER_ITEMS(&terms, int64_t)[i];
@@ -58,14 +58,18 @@ static void add_word(Store *store, Buffer *conditions, Str word)
     buffer_add(conditions, (Str){ (const char *)all, MIN(count, TERMS_A_WORD) * sizeof *all });
 }
 
-/* Every row meets the first condition, so its entries are read at once. Few reach the others. */
+/*
+ * Every row is held against the first condition, so a rare term's entries are read at once. A
+ * common one soon fills the page, and few rows reach the later conditions: those are looked up row
+ * by row.
+ */
 static void add_condition(Buffer *sql, Buffer *values, Condition condition, bool is_first)
 {
     *BUFFER_PUSH(values, Value) = sql_text(condition.pattern);
     *BUFFER_PUSH(values, Value) = sql_int(condition.term);
     const size_t term = BUFFER_COUNT(values, Value);
     buffer_printf(sql, " AND (name_key LIKE $%zu ESCAPE '!' OR ", term - 1);
-    if (is_first)
+    if (is_first && condition.descriptions < COMMON_TERM_COUNT)
         buffer_printf(sql,
                       "id IN (SELECT entry - $%zu FROM description_terms"
                       " WHERE entry BETWEEN $%zu AND $%zu + %" PRId64 "))",

@@ -106,8 +106,9 @@ static Error add_run_of_orders(Seeder *seeder)
                            (ClaimStamp){ sale.id, sale.last_claim + i, store->now_ms }));
     }
     new_orders_end(store, &orders);
-    db_query(store->db, "UPDATE sales SET last_claim = last_claim + $2 WHERE id = $1",
-             sql_int(sale.id), sql_int(ORDERS_A_RUN));
+    db_query(store->db,
+             "UPDATE sales SET last_claim = last_claim + $2, last_claim_at = $3 WHERE id = $1",
+             sql_int(sale.id), sql_int(ORDERS_A_RUN), sql_int(store->now_ms));
     for (int64_t i = 1; i <= ORDERS_A_RUN; i++)
         TRY(advance(seeder, id_order_ref(sale.id, sale.last_claim + i)));
     return OK;

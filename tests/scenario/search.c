@@ -1,6 +1,10 @@
 /* Finding products by their descriptions. */
 #include "harness/harness.h"
 
+#include "store/descriptions.h"
+
+#include <inttypes.h>
+
 static const char *publish(Shop *shop, const char *name, const char *description)
 {
     const char *body = json("{'name':'%s','description':'%s'}", name, description);
@@ -18,6 +22,13 @@ static const char *found(Shop *shop, const char *words)
     for (size_t i = 0; i < response_count(page, "items"); i++)
         letters = text("%s%c", letters, *response_text(page, text("items.%zu.name", i)));
     return letters;
+}
+
+static int64_t term_of(const char *word)
+{
+    Buffer terms = { .arena = scenario_arena() };
+    descriptions_add_terms(&terms, str_of(word));
+    return *BUFFER_ITEMS(&terms, int64_t);
 }
 
 Scenario(search, descriptions_are_found_as_they_stand_and_after_an_upgrade)
@@ -46,6 +57,13 @@ Scenario(search, descriptions_are_found_as_they_stand_and_after_an_upgrade)
     const int64_t entries = shop_sql_int(shop, "SELECT COUNT(*) FROM description_terms");
     ASSERT_OK(api_delete(shop, merchant, lamp));
     cr_assert_eq(shop_sql_int(shop, "SELECT COUNT(*) FROM description_terms"), entries - 2);
+
+    /* Once a word is common, it is looked up in another way. */
+    shop_sql(shop,
+             "WITH RECURSIVE n (i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < %d)"
+             " INSERT INTO description_terms (entry) SELECT %" PRId64 " + i FROM n",
+             100 + COMMON_TERM_COUNT, term_of("walnut"));
+    cr_assert_str_eq(found(shop, "walnut"), "D");
 
     /* As the migration leaves a shop of an earlier format. */
     shop_sql(shop, "DELETE FROM description_terms");
