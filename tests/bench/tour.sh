@@ -217,6 +217,7 @@ visit_stopped_shop() {
 time_first_sale() {
   until curl --silent --fail --noproxy '*' --output /dev/null "http://127.0.0.1:$1/api/sales/10001"; do
     (($(now_us) - $2 < 120000000)) || fail "the sale never came back"
+    kill -0 $$ 2>/dev/null || return # The shop did not start, and the benchmark has ended.
     sleep 0.1
   done
   side=shop record seckill_run,empty_redis,until_it_sells "($(now_us) - $2) / 1000"
