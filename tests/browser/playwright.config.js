@@ -10,7 +10,6 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,
-  retries: 1, // The report calls a test that needed it flaky.
   reporter: "list",
   timeout: 180_000,
   expect: { timeout: 10_000 },
