@@ -113,6 +113,29 @@ test("orders are exported, shipped from a file, partly refunded, and a return is
   });
 });
 
+test("a second press after a lost reply makes no second product or sale", async ({
+  shop,
+  visit,
+}) => {
+  const merchant = await shop.account("merchant");
+  const office = await visit(merchant, "/merchant/product");
+  async function pressTwice(name, url) {
+    await office.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await button(office, name).click();
+    await expect(office.getByText("The shop did not answer.")).toBeVisible();
+    await button(office, name).click();
+  }
+
+  await fillIn(office, { Name: "Only one" });
+  await pressTwice("Publish", "**/api/products");
+  await office.getByRole("link", { name: "New sale" }).click();
+  await fillIn(office, { "Sale price": "1", Stock: "1" });
+  await pressTwice("Create sale", "**/api/products/*/sales");
+  await expect(headline(office)).toHaveText("Only one");
+  for (const list of ["products", "sales"])
+    expect((await merchant.api("GET", `/api/merchant/${list}`)).items).toHaveLength(1);
+});
+
 test("products are paged, found, unlisted and deleted", async ({ shop, visit }) => {
   const merchant = await shop.account("merchant");
   for (let number = 1; number <= 51; number++)

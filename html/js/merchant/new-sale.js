@@ -1,4 +1,4 @@
-import { get, send } from "../lib/api.js";
+import { get, newIdempotencyKey, send } from "../lib/api.js";
 import { countryName, countryOptions } from "../lib/countries.js";
 import { fill, find, render } from "../lib/dom.js";
 import { toMinor } from "../lib/format.js";
@@ -107,12 +107,11 @@ openOfficePage(["new-sale", "fairness"], async (shop) => {
   form.addEventListener("change", showApplicable);
   form.addEventListener("change", () => requireOpening(times.element));
 
+  const key = newIdempotencyKey();
   onSubmit(form, async (values) => {
     addCountry(); // One that was picked but not yet added is meant too.
-    const { id } = await send("POST", `/api/products/${product.id}/sales`, {
-      ...termsOf(values),
-      ...times.value(),
-    });
+    const terms = { ...termsOf(values), ...times.value() };
+    const { id } = await send("POST", `/api/products/${product.id}/sales`, terms, key);
     location.replace(`/merchant/sale?id=${id}`);
   });
 });

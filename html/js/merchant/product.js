@@ -1,7 +1,7 @@
 // Publishing a product or, with `?id=`, editing one.
 
 /** @import {Product} from "../types.js" */
-import { get, send } from "../lib/api.js";
+import { get, newIdempotencyKey, send } from "../lib/api.js";
 import { setClock } from "../lib/clock.js";
 import { fill, find, render } from "../lib/dom.js";
 import { ask, onFiles, onSubmit, pressed, setValues, toast } from "../lib/forms.js";
@@ -21,8 +21,9 @@ const fieldsOf = ({ name, description, listed }) => ({
 
 function offerPublishing() {
   fill({ heading: t("product.new"), submit: t("product.publish"), existing: false, links: false });
+  const key = newIdempotencyKey();
   onSubmit(form, async (values) => {
-    const { id } = await send("POST", "/api/products", fieldsOf(values));
+    const { id } = await send("POST", "/api/products", fieldsOf(values), key);
     location.replace(`/merchant/product?id=${id}`);
   });
 }
