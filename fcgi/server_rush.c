@@ -54,6 +54,13 @@ static void watch(const Loop *loop, int operation, int socket)
     epoll_ctl(loop->poller, operation, socket, &(struct epoll_event){ EPOLLIN, { .fd = socket } });
 }
 
+/* A request is read whole, so the kernel need not look at its socket again on the next turn. */
+static void watch_arrivals(const Loop *loop, int socket)
+{
+    epoll_ctl(loop->poller, EPOLL_CTL_ADD, socket,
+              &(struct epoll_event){ EPOLLIN | EPOLLET, { .fd = socket } });
+}
+
 /* Every waiting connection at once: one a turn would leave the rest behind whole rounds. */
 static void accept_all(Loop *loop)
 {
@@ -62,7 +69,7 @@ static void accept_all(Loop *loop)
               connection_accept(loop->server->listener, &loop->server->peers, PEER_TIMEOUT_MS));) {
         const int socket = connection_socket(connection);
         *peer_at(loop, socket) = (Peer){ connection, false };
-        watch(loop, EPOLL_CTL_ADD, socket);
+        watch_arrivals(loop, socket);
     }
 }
 

@@ -52,7 +52,7 @@ static void take_forwarded_client(Identity *identity, const Limits *limits, char
         return;
     snprintf(identity->storage, sizeof identity->storage, "%.*s", (int)first.len, first.ptr);
     identity->client_id = identity->storage;
-    identity->is_stranger = false;
+    identity->is_stranger = identity->is_account = false;
 }
 
 /* Without printf, which would take a third of the time that a buy spends in this library. */
@@ -69,6 +69,7 @@ void identity_find(Identity *identity, const Limits *limits, const Caller *calle
     if (!address_parse(str_of(caller->address), &identity->address))
         identity->address = (Address){ 0 }; /* All who come through a Unix socket are one. */
     identity->is_stranger = caller->account_id == 0;
+    identity->is_account = !identity->is_stranger;
     identity->client_id = identity->is_stranger
                               ? str_of(caller->address).ptr
                               : write_id(identity->storage, (uint64_t)caller->account_id);

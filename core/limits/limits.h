@@ -23,8 +23,9 @@ typedef struct {
     uint64_t counter; /* A keyed hash of the identity, the period and, where it counts, the path. */
     uint64_t owner;   /* The same without the period: checks that share it can be kept together. */
     int64_t period_ms;
-    int64_t limit; /* A count above it is refused. */
-    bool monitors; /* Counts, but never refuses. */
+    int64_t limit;   /* A count above it is refused. */
+    bool monitors;   /* Counts, but never refuses. */
+    bool is_private; /* It counts one account's requests to one path, and nothing else. */
     const Rule *rule;
 } Check;
 

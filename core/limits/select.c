@@ -131,6 +131,8 @@ static size_t select_for(const Limits *limits, const Limiter *limiter, const Ide
                              .period_ms = rule->period_ms,
                              .limit = rule->limit > 0 ? (int64_t)rule->limit : 0,
                              .monitors = rule->monitors,
+                             .is_private = identity->is_account && !limiter->by_address &&
+                                           limiter->by_endpoint,
                              .rule = rule };
     }
     return choice.count;

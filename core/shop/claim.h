@@ -1,6 +1,6 @@
 /*
  * A claim is a request for units. The same packed bytes go to Redis, into the product's list and
- * into the buyer's receipt; lua/lib/records.lua reads them.
+ * into the buyer's receipt; lua/lib/buyers.lua reads them.
  */
 #pragma once
 

@@ -25,7 +25,7 @@ ClaimPlace claims_add(ClaimBatch *batch, Claim claim, Credentials credentials, c
     pack_int(&batch->requests, credentials.work_bits, 1);
     pack_int(&batch->requests, credentials.account_created_at_ms, TIME_SIZE);
     pack_int(&batch->requests, credentials.has_email, 1);
-    counters_add(&batch->checks, batch->count, checks, check_count);
+    counters_add(&batch->checks, batch->count, claim.kind == CLAIM_BUY, checks, check_count);
     return place;
 }
 

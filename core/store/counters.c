@@ -9,7 +9,7 @@ CheckList counters_list(Arena *arena)
     return (CheckList){ .names.arena = arena, .rules.arena = arena };
 }
 
-void counters_add(CheckList *list, size_t caller, const Check *checks, size_t count)
+void counters_add(CheckList *list, size_t caller, bool is_buy, const Check *checks, size_t count)
 {
     for (const Check *check = checks; check < checks + count; check++) {
         const bool can_refuse = !check->monitors && check->limit < UINT32_MAX;
@@ -17,6 +17,8 @@ void counters_add(CheckList *list, size_t caller, const Check *checks, size_t co
         pack_int(&list->rules, (int64_t)caller, 1);
         pack_int(&list->rules, check->period_ms, TIME_SIZE);
         pack_int(&list->rules, can_refuse ? check->limit : UINT32_MAX, NUMBER_SIZE);
+        /* By receipt. A longer window must end when the rules change, and outlast a rebuild. */
+        pack_int(&list->rules, is_buy && check->is_private && check->period_ms <= SECOND_MS, 1);
     }
     list->count += count;
 }
@@ -56,7 +58,7 @@ static Call call_without_keys(Arena *arena, const char *function, int tag, const
                               size_t count)
 {
     CheckList list = counters_list(arena);
-    counters_add(&list, 1, checks, count);
+    counters_add(&list, 1, false, checks, count);
     Call call = call_of(arena, function, tag);
     call_add(&call, counters_pack(&list));
     return call;

@@ -14,9 +14,8 @@ typedef struct {
 
 CheckList counters_list(Arena *arena);
 
-/* Adds the checks of one request. `caller` tells it from the others in the call, and is 1 to 255.
- */
-void counters_add(CheckList *list, size_t caller, const Check *checks, size_t count);
+/* Adds one request's checks. `caller`, from 1 to 255, tells it from the others in the call. */
+void counters_add(CheckList *list, size_t caller, bool is_buy, const Check *checks, size_t count);
 Str counters_pack(const CheckList *list);
 
 /* `windows` has what Redis returned for each of a request's checks. */

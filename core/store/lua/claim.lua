@@ -12,53 +12,47 @@ Retry    Safe for entries, and for buys with an idempotency key: they find their
 local COUNTERS, OLDER_COUNTERS = 7, 8
 local REQUEST_SIZE, BOUNDS_SIZE = CLAIM_SIZE + 9, 12
 
--- The steps in which the two differ. `begin` and `refusal` may return a refusal.
+-- The steps in which the two differ. `refusal` is of the whole batch, and `lacks` of one claim.
 local buying, entering = {}, {}
 
--- Each string costs Lua more than the rest of a decision, so a claim is cut out only when needed.
-local function claim_at(requests, offset)
-  return string.sub(requests, offset + 1, offset + CLAIM_SIZE)
+function buying.fields(ids)
+  return ids
 end
 
-local function enqueue(batch, ...)
-  sale_enqueue(batch.keys, batch.sale, batch.sale_id, batch.product_id, batch.winners, batch.now, ...)
-  buyers_save(batch.buyers)
-end
-
-function buying.begin(batch, ids)
-  local sale = batch.sale
-  batch.buyers = buyers_open(batch.keys[BUYERS], ids)
+function buying.refusal(batch, sale)
   if sale.mode ~= "rush" then return OUTCOME.wrong_state end
   if batch.now < sale.opens_at then return OUTCOME.not_open end
 end
 
-function buying.find_receipt(buyers, buyer, requests, offset)
-  return buyers.records[buyer] and buyers_find_receipt(buyers, buyer, claim_at(requests, offset))
-end
+buying.find_receipt = buyers_find_receipt
 
-function buying.refusal(_, free, quantity)
+function buying.lacks(_, free, quantity)
   if free < quantity then return free > 0 and OUTCOME.not_enough_stock or OUTCOME.sold_out end
 end
 
-function buying.take(batch, buyer, claim, number, option, quantity)
+function buying.take(batch, caller, buyer, claim, number, option, quantity)
   batch.free[option], batch.units = batch.free[option] - quantity, batch.units + quantity
-  buyers_add_receipt(batch.buyers, buyer, claim, number, batch.now, quantity)
-end
-
-function buying.finish(batch)
-  local fields = { "unpaid", decimal(batch.sale.unpaid + batch.units) }
-  for option, free in pairs(batch.free) do
-    fields[#fields + 1] = "free:" .. decimal(option)
-    fields[#fields + 1] = decimal(free)
+  if buyers_add_receipt(batch.buyers, buyer, claim, number, batch.now, quantity) then
+    counters_leave_to_receipt(batch.counters, caller)
   end
-  enqueue(batch, unpack(fields))
 end
 
-function entering.begin(batch, ids)
-  local sale, fields, count = batch.sale, {}, #ids
-  for i = 1, count do fields[i] = ids[i] end
-  for i = 1, count do fields[count + i] = field_of_entrant(ids[i]) end
-  batch.buyers, batch.entrants = buyers_open(batch.keys[BUYERS], fields), {}
+function buying.finish(batch, sale, winners)
+  local fields = { "unpaid", decimal(sale.unpaid + batch.units), "free:1", decimal(batch.free[1]) }
+  for option, free in pairs(batch.free) do
+    if option > 1 then fields[#fields + 1], fields[#fields + 2] = "free:" .. decimal(option), decimal(free) end
+  end
+  sale_enqueue(batch.keys, sale, batch.sale_id, batch.product_id, winners, batch.now, unpack(fields))
+end
+
+function entering.fields(ids)
+  local fields = { unpack(ids) }
+  for i = 1, #ids do fields[#ids + i] = field_of_entrant(ids[i]) end
+  return fields
+end
+
+function entering.refusal(batch, sale)
+  batch.entrants = {}
   line_freeze(batch.keys, sale, batch.sale_id, batch.product_id, batch.now)
   if sale.mode == "rush" and batch.now < sale.opens_at then return OUTCOME.not_open end
 end
@@ -67,61 +61,74 @@ function entering.find_receipt(buyers, buyer)
   return buyers.records[field_of_entrant(buyer)]
 end
 
-function entering.refusal(sale, free)
+function entering.lacks(sale, free)
   if free > 0 and sale.mode == "rush" then return OUTCOME.wrong_state end
 end
 
-function entering.take(batch, buyer, claim, number, option, quantity)
+function entering.take(batch, _, buyer, claim, number, option, quantity)
   batch.entrants[option] = (batch.entrants[option] or 0) + 1
   line_add_entrant(batch.buyers, buyer, claim, number, batch.now, quantity)
 end
 
-function entering.finish(batch)
-  enqueue(batch)
+function entering.finish(batch, sale, winners)
+  sale_enqueue(batch.keys, sale, batch.sale_id, batch.product_id, winners, batch.now)
   line_count(batch.keys[SALE], batch.entrants)
-  if batch.sale.draw == "drawn" then line_hand_over(batch.keys, batch.sale_id, batch.product_id, batch.now) end
+  if sale.draw == "drawn" then line_hand_over(batch.keys, batch.sale_id, batch.product_id, batch.now) end
 end
 
--- Returns the outcome and its detail. The request is in `batch.requests`, after `offset` bytes.
-local function decide(way, batch, buyer, offset)
-  local sale, buyers, requests = batch.sale, batch.buyers, batch.requests
-  local record = buyers.records[buyer]
-  local receipt = way.find_receipt(buyers, buyer, requests, offset)
-  if receipt then
-    local stamp, earlier = struct.unpack("c10c20", receipt)
-    if earlier ~= claim_at(requests, offset) then return OUTCOME.idempotency_mismatch end
-    table.insert(batch.replays, stamp)
-    return REPLAYED, #batch.replays
-  end
+local function replay(batch, receipt, claim)
+  if string.sub(receipt, STAMP_SIZE + 1) ~= claim then return OUTCOME.idempotency_mismatch end
+  batch.replays = batch.replays .. string.sub(receipt, 1, STAMP_SIZE)
+  return REPLAYED, #batch.replays / STAMP_SIZE
+end
 
-  local option, quantity, left_out, credentials_at = struct.unpack("<BI4B", requests, offset + BUYER_AND_KEY_SIZE + 2)
-  if option > sale.options or (left_out == 1 and sale.options > 1) then return OUTCOME.bad_input end
+-- Returns the outcome and its detail. The claim is in `requests`, from `at` on. A string costs Lua
+-- more than the rest of a refusal, so it is cut out only where it is needed.
+local function decide(way, batch, sale, winners, caller, buyer, requests, at)
+  local record = batch.buyers.records[buyer]
+  local claim = record and string.sub(requests, at, at + CLAIM_SIZE - 1)
+  local receipt = record and way.find_receipt(batch.buyers, buyer, claim)
+  if receipt then return replay(batch, receipt, claim) end
+
+  local option, quantity, left_out, credentials_at = struct.unpack("<BI4B", requests, at + BUYER_AND_KEY_SIZE + 1)
+  if sale.options > 1 and left_out == 1 or option > sale.options then return OUTCOME.bad_input end
   if batch.refusal then return batch.refusal end
-  local gate = sale.gates and gate_against(sale.gates, buyers.key, buyer, requests, credentials_at, batch.now)
+  local gate = sale.gates and gate_against(sale.gates, batch.buyers.key, buyer, requests, credentials_at, batch.now)
   if gate then return OUTCOME.forbidden, gate end
-  local held = record and buyers_held(buyers, buyer) or 0
-  if sale.per_buyer > 0 and held + quantity > sale.per_buyer then return OUTCOME.limit_reached end
+  local held = record and buyers_held(batch.buyers, buyer) or 0
+  if held + quantity > sale.per_buyer and sale.per_buyer > 0 then return OUTCOME.limit_reached end
 
-  local free = batch.free[option] or tonumber(redis.call("HGET", batch.keys[SALE], "free:" .. option))
-  batch.free[option] = free
-  local refusal = way.refusal(sale, free, quantity)
+  local free = batch.free
+  if not free[option] then free[option] = tonumber(redis.call("HGET", batch.keys[SALE], "free:" .. option)) end
+  local refusal = way.lacks(sale, free[option], quantity)
   if refusal then return refusal end
 
-  local place = batch.won + 1
-  local number = sale.claims + place
+  local place = #winners + 1
   if place == 1 then batch.room = batch.backlog_max - (redis.call("GET", batch.keys[BACKLOG]) or 0) end
   if place > batch.room then return OUTCOME.busy end
+  local number = sale.claims + place
   if number >= CLAIMS_PER_SALE then return OUTCOME.closed end
-  local claim = claim_at(requests, offset)
-  batch.winners[place], batch.won = claim, place
-  way.take(batch, buyer, claim, number, option, quantity)
+  winners[place] = claim or string.sub(requests, at, at + CLAIM_SIZE - 1)
+  way.take(batch, caller, buyer, winners[place], number, option, quantity)
   return OUTCOME.ok, place
 end
 
-local function note_refusals(sale_key, refusals)
-  for outcome, count in pairs(refusals) do
-    redis.call("HINCRBY", sale_key, "refused:" .. OUTCOME_NAMES[outcome], decimal(count))
+-- Returns the bytes of the decisions, and the claims that have won.
+local function decide_each(way, batch, sale, ids, requests)
+  local decisions, winners, refusals, limited, size = {}, {}, {}, batch.counters.refused, #ids
+  for i = 1, size do
+    local outcome, detail = OUTCOME.rate_limited, 0
+    if not limited[i] then
+      outcome, detail = decide(way, batch, sale, winners, i, ids[i], requests, size * BUYER_SIZE + (i - 1) * REQUEST_SIZE + 1)
+    end
+    if outcome ~= OUTCOME.ok and outcome ~= REPLAYED then refusals[outcome] = (refusals[outcome] or 0) + 1 end
+    decisions[2 * i - 1] = outcome
+    decisions[2 * i] = detail or 0
   end
+  for outcome, count in pairs(refusals) do
+    redis.call("HINCRBY", batch.keys[SALE], "refused:" .. OUTCOME_NAMES[outcome], decimal(count))
+  end
+  return string.char(unpack(decisions)), winners
 end
 
 local function decide_batch(way, keys, args)
@@ -132,32 +139,22 @@ local function decide_batch(way, keys, args)
   if now > give_up_at then return OUTCOME.unavailable end
   if not sale then return outcome end
 
-  local size = (#requests - BOUNDS_SIZE) / (BUYER_SIZE + REQUEST_SIZE)
-  local ids = split(requests, "c6", size)
-  local limited, windows = counters_pass(keys[COUNTERS], keys[OLDER_COUNTERS], args[3], now)
+  local ids = split(requests, "c6", (#requests - BOUNDS_SIZE) / (BUYER_SIZE + REQUEST_SIZE))
+  local buyers, records = buyers_open(keys[BUYERS], way.fields(ids))
+  local counters = counters_count(keys[COUNTERS], keys[OLDER_COUNTERS], args[3], now, records)
   local batch = {
-    keys = keys, sale_id = args[1], product_id = args[2], now = now, sale = sale, requests = requests,
-    backlog_max = backlog_max, free = { tonumber(sale.first_free) }, winners = {}, won = 0, units = 0, replays = {},
+    keys = keys, sale_id = args[1], product_id = args[2], now = now, buyers = buyers, counters = counters,
+    backlog_max = backlog_max, free = { tonumber(sale.first_free) }, units = 0, replays = "",
   }
-  local refusal = way.begin(batch, ids)
+  local refusal = way.refusal(batch, sale)
   batch.refusal = sale_has_closed(sale, now) and OUTCOME.closed or sale.paused and OUTCOME.paused or refusal
 
-  local decisions, refusals, head = {}, {}, struct.pack("<I6I4", now, sale.claims)
-  for i = 1, size do
-    local detail
-    if limited[i] then
-      outcome = OUTCOME.rate_limited
-    else
-      outcome, detail = decide(way, batch, ids[i], size * BUYER_SIZE + (i - 1) * REQUEST_SIZE)
-    end
-    if outcome ~= OUTCOME.ok and outcome ~= REPLAYED then refusals[outcome] = (refusals[outcome] or 0) + 1 end
-    decisions[2 * i - 1] = outcome
-    decisions[2 * i] = detail or 0
-  end
-
-  if batch.won > 0 then way.finish(batch) end
-  note_refusals(keys[SALE], refusals)
-  return head .. string.char(unpack(decisions)) .. windows .. table.concat(batch.replays)
+  local head = struct.pack("<I6I4", now, sale.claims)
+  local decisions, winners = decide_each(way, batch, sale, ids, requests)
+  if winners[1] then way.finish(batch, sale, winners) end
+  buyers_save(buyers)
+  counters_save(counters, keys[COUNTERS], keys[OLDER_COUNTERS])
+  return head .. decisions .. table.concat(counters.windows) .. batch.replays
 end
 
 register("claim", function(keys, args) return decide_batch(buying, keys, args) end)

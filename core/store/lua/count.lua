@@ -6,6 +6,7 @@ Retry    Counts again.
 ]]
 register("count", function(keys, args)
   local now = now_ms()
-  local refused, windows = counters_pass(keys[1], keys[2], args[1], now)
-  return { refused[1] and 1 or 0, windows, now }
+  local counters = counters_count(keys[1], keys[2], args[1], now)
+  counters_save(counters, keys[1], keys[2])
+  return { counters.refused[1] and 1 or 0, table.concat(counters.windows), now }
 end)

@@ -10,7 +10,7 @@ end
 -- The units that an entrant asks for count against the cap, so the turn cannot meet a full one.
 local function line_add_entrant(buyers, buyer, claim, number, at, units)
   buyers_put(buyers, field_of_entrant(buyer), struct.pack("<I4I6c20", number, at, claim))
-  if units > 0 then buyers_add_held(buyers, buyer, units) end
+  buyers_add_held(buyers, buyer, units)
 end
 
 local function mark_of(kind, option, quantity)

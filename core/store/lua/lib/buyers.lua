@@ -9,17 +9,18 @@ So a rush reads and writes one field a buyer. Each later receipt has two fields 
 under the buyer and key, for a retry, and one under its number, for reading the order. An entry in the
 line and an invitation are fields too: see waiting.lua and gates.lua.
 ]]
-local CLAIM_SIZE, BUYER_SIZE, HELD_SIZE, STAMP_SIZE = 20, 6, 4, 10
+local CLAIM_SIZE, BUYER_SIZE, HELD_SIZE, NUMBER_SIZE, STAMP_SIZE = 20, 6, 4, 4, 10
 local BUYER_AND_KEY_SIZE = 14
 local NO_KEY = "\0\0\0\0\0\0\0\0"
 
 -- Reads through `records` and collects its writes, so that a batch costs one HMGET and one HSET.
+-- Also returns what it found for each id, by place.
 local function buyers_open(key, ids)
   local records, found = {}, redis.call("HMGET", key, unpack(ids))
   for i = 1, #ids do
     if found[i] then records[ids[i]] = found[i] end
   end
-  return { key = key, records = records, writes = {}, written = 0 }
+  return { key = key, records = records, writes = {}, written = 0 }, found
 end
 
 local function buyers_put(buyers, field, value)
@@ -52,12 +53,17 @@ local function field_of_key(claim)
   return string.sub(field, BUYER_SIZE + 1) ~= NO_KEY and field
 end
 
+local function first_bought_at(record)
+  return #record > HELD_SIZE and struct.unpack("<I6", record, HELD_SIZE + NUMBER_SIZE + 1)
+end
+
+-- True if it is the buyer's first.
 local function buyers_add_receipt(buyers, buyer, claim, number, at, units)
   local record = buyers.records[buyer]
   if not record or #record == HELD_SIZE then
     local held = record and buyers_held(buyers, buyer) + units or units
     buyers_put(buyers, buyer, struct.pack("<I4I4I6c20", held, number, at, claim))
-    return
+    return true
   end
   local receipt, key_field = struct.pack("<I4I6c20", number, at, claim), field_of_key(claim)
   buyers_add_held(buyers, buyer, units)
