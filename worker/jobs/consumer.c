@@ -16,7 +16,7 @@ enum {
      * each pass the lists fill for a while: the longer the more there was, as in a rush.
      */
     REST_MIN_MS = 5,
-    REST_MAX_MS = 200,
+    REST_MAX_MS = 100,
     CLAIMS_A_RESTED_MS = 8,
     PACE_BURST_MS = 100,
     FRESH_MS = 1000, /* A lease has at least this long to run after a peek. */
