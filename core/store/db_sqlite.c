@@ -87,9 +87,13 @@ static const Statement *prepare(Db *db, const char *sql)
         return statement;
 
     /* SQLite numbers $n by first appearance, and ?n as written. */
+    sql = db_rewrite(db->arena, sql, "$", "?");
+    /* Any failure undoes the whole transaction, so a statement need not keep copies to undo itself.
+     */
+    sql = db_rewrite(db->arena, sql, "INSERT INTO", "INSERT OR FAIL INTO");
     sqlite3_stmt *handle;
-    if (!succeeded(db, sqlite3_prepare_v3(connection->handle, db_rewrite(db->arena, sql, "$", "?"),
-                                          -1, SQLITE_PREPARE_PERSISTENT, &handle, NULL)))
+    if (!succeeded(db, sqlite3_prepare_v3(connection->handle, sql, -1, SQLITE_PREPARE_PERSISTENT,
+                                          &handle, NULL)))
         return NULL;
     statement->handle = handle;
     statement->names = ARENA_NEW(&db->lasting, const char *, sqlite3_column_count(handle));
