@@ -74,6 +74,13 @@ static void assert_header(Response reply, const char *name, const char *expected
                      reply.head);
 }
 
+static int64_t reset_of(Response reply)
+{
+    int64_t reset_ms;
+    cr_assert(clock_parse(str_of(response_header(reply, "X-Rate-Limit-Reset")), &reset_ms));
+    return reset_ms;
+}
+
 Scenario(limit_vectors, one_a_second_for_each_account_whatever_its_headers_say)
 {
     const Stage stage = stage_of("", rule("*", 1, "1s"), "");
@@ -84,9 +91,7 @@ Scenario(limit_vectors, one_a_second_for_each_account_whatever_its_headers_say)
         cr_assert_str_eq(burst.outcomes, "+-");
         assert_header(burst.replies[0], "X-Rate-Limit-Limit", "1s");
         assert_header(burst.replies[0], "X-Rate-Limit-Remaining", "0");
-        int64_t reset_ms;
-        const Str reset = str_of(response_header(burst.replies[0], "X-Rate-Limit-Reset"));
-        cr_assert(clock_parse(reset, &reset_ms));
+        const int64_t reset_ms = reset_of(burst.replies[0]);
         cr_assert(reset_ms >= before_ms + SECOND_MS && reset_ms <= clock_now_ms() + SECOND_MS);
 
         ASSERT_PROBLEM(burst.replies[1], 429, "rate_limited");
@@ -96,6 +101,46 @@ Scenario(limit_vectors, one_a_second_for_each_account_whatever_its_headers_say)
         cr_assert_str_eq(burst_of(stage.shop, route, 1).outcomes, "+");
         ASSERT_OK(send_after(stage.shop, &burst, SECOND_MS));
     }
+}
+
+/* False if the machine was too slow to keep each request in its window. */
+static bool try_winning_late_in_a_window(Shop *shop, Request buying)
+{
+    buying.token = shop_buyer(shop).token;
+    Request greedy = buying;
+    greedy.body = json("{'quantity':1001}");
+    const int64_t reset_ms =
+        reset_of(ASSERT_PROBLEM(api_send(shop, greedy), 409, "not_enough_stock"));
+
+    WAIT_UNTIL(clock_now_ms() >= reset_ms - SECOND_MS / 2);
+    const Response won = ASSERT_OK(api_send(shop, buying));
+    if (clock_now_ms() >= reset_ms)
+        return false;
+    assert_header(won, "X-Rate-Limit-Remaining", "1");
+
+    WAIT_UNTIL(clock_now_ms() >= reset_ms);
+    assert_header(ASSERT_OK(api_send(shop, buying)), "X-Rate-Limit-Remaining", "2");
+    return true;
+}
+
+static bool try_copies_at_once(Shop *shop, Request buying)
+{
+    buying.token = shop_buyer(shop).token;
+    const int64_t began_ms = clock_steady_ms();
+    const size_t won = count_status(api_send_copies(shop, buying, 40), 202);
+    const int next_status = api_send(shop, buying).status;
+    if (clock_steady_ms() - began_ms >= SECOND_MS)
+        return false;
+    cr_assert_eq(won, 3);
+    cr_assert_eq(next_status, 429);
+    return true;
+}
+
+Scenario(limit_vectors, a_first_win_counts_once_and_only_in_its_own_window)
+{
+    const Stage stage = stage_of("", rule("*", 3, "1s"), "");
+    WAIT_UNTIL(try_winning_late_in_a_window(stage.shop, stage.routes[0]));
+    WAIT_UNTIL(try_copies_at_once(stage.shop, stage.routes[0]));
 }
 
 Scenario(limit_vectors, refusals_do_not_extend_a_window)

@@ -12,21 +12,21 @@ Retry    Safe for entries, and for buys with an idempotency key: they find their
 local COUNTERS, OLDER_COUNTERS = 7, 8
 local REQUEST_SIZE, BOUNDS_SIZE = CLAIM_SIZE + 9, 12
 
--- The steps in which the two differ. `refusal` is of the whole batch, and `lacks` of one claim.
+-- The steps in which the two differ. `begin` may refuse the whole batch, and `refusal` one claim.
 local buying, entering = {}, {}
 
 function buying.fields(ids)
   return ids
 end
 
-function buying.refusal(batch, sale)
+function buying.begin(batch, sale)
   if sale.mode ~= "rush" then return OUTCOME.wrong_state end
   if batch.now < sale.opens_at then return OUTCOME.not_open end
 end
 
 buying.find_receipt = buyers_find_receipt
 
-function buying.lacks(_, free, quantity)
+function buying.refusal(_, free, quantity)
   if free < quantity then return free > 0 and OUTCOME.not_enough_stock or OUTCOME.sold_out end
 end
 
@@ -37,12 +37,15 @@ function buying.take(batch, caller, buyer, claim, number, option, quantity)
   end
 end
 
-function buying.finish(batch, sale, winners)
+function buying.finish(batch, sale)
   local fields = { "unpaid", decimal(sale.unpaid + batch.units), "free:1", decimal(batch.free[1]) }
   for option, free in pairs(batch.free) do
-    if option > 1 then fields[#fields + 1], fields[#fields + 2] = "free:" .. decimal(option), decimal(free) end
+    if option > 1 then
+      table.insert(fields, "free:" .. decimal(option))
+      table.insert(fields, decimal(free))
+    end
   end
-  sale_enqueue(batch.keys, sale, batch.sale_id, batch.product_id, winners, batch.now, unpack(fields))
+  sale_enqueue(batch.keys, sale, batch.sale_id, batch.product_id, batch.winners, batch.now, unpack(fields))
 end
 
 function entering.fields(ids)
@@ -51,7 +54,7 @@ function entering.fields(ids)
   return fields
 end
 
-function entering.refusal(batch, sale)
+function entering.begin(batch, sale)
   batch.entrants = {}
   line_freeze(batch.keys, sale, batch.sale_id, batch.product_id, batch.now)
   if sale.mode == "rush" and batch.now < sale.opens_at then return OUTCOME.not_open end
@@ -61,7 +64,7 @@ function entering.find_receipt(buyers, buyer)
   return buyers.records[field_of_entrant(buyer)]
 end
 
-function entering.lacks(sale, free)
+function entering.refusal(sale, free)
   if free > 0 and sale.mode == "rush" then return OUTCOME.wrong_state end
 end
 
@@ -70,8 +73,8 @@ function entering.take(batch, _, buyer, claim, number, option, quantity)
   line_add_entrant(batch.buyers, buyer, claim, number, batch.now, quantity)
 end
 
-function entering.finish(batch, sale, winners)
-  sale_enqueue(batch.keys, sale, batch.sale_id, batch.product_id, winners, batch.now)
+function entering.finish(batch, sale)
+  sale_enqueue(batch.keys, sale, batch.sale_id, batch.product_id, batch.winners, batch.now)
   line_count(batch.keys[SALE], batch.entrants)
   if sale.draw == "drawn" then line_hand_over(batch.keys, batch.sale_id, batch.product_id, batch.now) end
 end
@@ -82,25 +85,26 @@ local function replay(batch, receipt, claim)
   return REPLAYED, #batch.replays / STAMP_SIZE
 end
 
--- Returns the outcome and its detail. The claim is in `requests`, from `at` on. A string costs Lua
--- more than the rest of a refusal, so it is cut out only where it is needed.
-local function decide(way, batch, sale, winners, caller, buyer, requests, at)
+-- Returns the outcome and its detail. The claim is in `requests`, from `at` on. Making a string
+-- costs Lua more than the rest of a refusal, so the claim is cut out only where it is needed.
+local function decide(way, batch, caller, buyer, at)
+  local sale, requests, winners = batch.sale, batch.requests, batch.winners
   local record = batch.buyers.records[buyer]
   local claim = record and string.sub(requests, at, at + CLAIM_SIZE - 1)
   local receipt = record and way.find_receipt(batch.buyers, buyer, claim)
   if receipt then return replay(batch, receipt, claim) end
 
   local option, quantity, left_out, credentials_at = struct.unpack("<BI4B", requests, at + BUYER_AND_KEY_SIZE + 1)
-  if sale.options > 1 and left_out == 1 or option > sale.options then return OUTCOME.bad_input end
+  if option > sale.options or (left_out == 1 and sale.options > 1) then return OUTCOME.bad_input end
   if batch.refusal then return batch.refusal end
   local gate = sale.gates and gate_against(sale.gates, batch.buyers.key, buyer, requests, credentials_at, batch.now)
   if gate then return OUTCOME.forbidden, gate end
   local held = record and buyers_held(batch.buyers, buyer) or 0
-  if held + quantity > sale.per_buyer and sale.per_buyer > 0 then return OUTCOME.limit_reached end
+  if sale.per_buyer > 0 and held + quantity > sale.per_buyer then return OUTCOME.limit_reached end
 
   local free = batch.free
   if not free[option] then free[option] = tonumber(redis.call("HGET", batch.keys[SALE], "free:" .. option)) end
-  local refusal = way.lacks(sale, free[option], quantity)
+  local refusal = way.refusal(sale, free[option], quantity)
   if refusal then return refusal end
 
   local place = #winners + 1
@@ -113,22 +117,20 @@ local function decide(way, batch, sale, winners, caller, buyer, requests, at)
   return OUTCOME.ok, place
 end
 
--- Returns the bytes of the decisions, and the claims that have won.
-local function decide_each(way, batch, sale, ids, requests)
-  local decisions, winners, refusals, limited, size = {}, {}, {}, batch.counters.refused, #ids
-  for i = 1, size do
+local function decide_each(way, batch, ids)
+  local decisions, refusals, limited, at = {}, {}, batch.counters.refused, #ids * BUYER_SIZE + 1
+  for i = 1, #ids do
     local outcome, detail = OUTCOME.rate_limited, 0
-    if not limited[i] then
-      outcome, detail = decide(way, batch, sale, winners, i, ids[i], requests, size * BUYER_SIZE + (i - 1) * REQUEST_SIZE + 1)
-    end
+    if not limited[i] then outcome, detail = decide(way, batch, i, ids[i], at) end
     if outcome ~= OUTCOME.ok and outcome ~= REPLAYED then refusals[outcome] = (refusals[outcome] or 0) + 1 end
     decisions[2 * i - 1] = outcome
     decisions[2 * i] = detail or 0
+    at = at + REQUEST_SIZE
   end
   for outcome, count in pairs(refusals) do
     redis.call("HINCRBY", batch.keys[SALE], "refused:" .. OUTCOME_NAMES[outcome], decimal(count))
   end
-  return string.char(unpack(decisions)), winners
+  return string.char(unpack(decisions))
 end
 
 local function decide_batch(way, keys, args)
@@ -143,15 +145,16 @@ local function decide_batch(way, keys, args)
   local buyers, records = buyers_open(keys[BUYERS], way.fields(ids))
   local counters = counters_count(keys[COUNTERS], keys[OLDER_COUNTERS], args[3], now, records)
   local batch = {
-    keys = keys, sale_id = args[1], product_id = args[2], now = now, buyers = buyers, counters = counters,
-    backlog_max = backlog_max, free = { tonumber(sale.first_free) }, units = 0, replays = "",
+    keys = keys, sale_id = args[1], product_id = args[2], requests = requests, backlog_max = backlog_max,
+    now = now, sale = sale, buyers = buyers, counters = counters,
+    free = { tonumber(sale.first_free) }, winners = {}, units = 0, replays = "",
   }
-  local refusal = way.refusal(batch, sale)
+  local refusal = way.begin(batch, sale)
   batch.refusal = sale_has_closed(sale, now) and OUTCOME.closed or sale.paused and OUTCOME.paused or refusal
 
   local head = struct.pack("<I6I4", now, sale.claims)
-  local decisions, winners = decide_each(way, batch, sale, ids, requests)
-  if winners[1] then way.finish(batch, sale, winners) end
+  local decisions = decide_each(way, batch, ids)
+  if batch.winners[1] then way.finish(batch, sale) end
   buyers_save(buyers)
   counters_save(counters, keys[COUNTERS], keys[OLDER_COUNTERS])
   return head .. decisions .. table.concat(counters.windows) .. batch.replays
