@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { RETRY_MS = 100, LOG_EVERY_MS = 10000, WORKERS_A_FOLDER_MAX = 64 };
+enum { BEAT_MS = 100, RETRY_MS = 100, LOG_EVERY_MS = 10000, WORKERS_A_FOLDER_MAX = 64 };
 
 #define AS_DECLARATION(name) extern const Job name##_job;
 JOBS_LIST(AS_DECLARATION)
@@ -48,6 +48,9 @@ static void run_step(Worker *worker, const Job *job, Turn *turn)
     const Error error =
         db_take_failure(worker->store.db, job->step(worker, turn->state, &again_in_ms));
     const int64_t now_ms = clock_steady_ms();
+    /* Jobs with nothing to do keep one beat, because waking costs more than their steps. */
+    if (again_in_ms == job->every_ms)
+        again_in_ms -= now_ms % BEAT_MS;
     turn->due_ms = now_ms + (error.code ? RETRY_MS : again_in_ms);
     if (error.code && (!turn->logged_ms || now_ms - turn->logged_ms > LOG_EVERY_MS)) {
         log_error("%s: %s", job->name, error.detail);

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    int64_t every_ms;
+    int64_t every_ms;  /* In whole tenths of a second. */
     size_t state_size; /* Each step gets the same zeroed state of this size. */
 
     /* May lower `*again_in_ms`, which starts as `every_ms`. After an error it runs again soon. */

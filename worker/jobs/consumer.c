@@ -115,4 +115,4 @@ static Error step(Worker *worker, void *state, int64_t *again_in_ms)
     return OK;
 }
 
-const Job consumer_job = { "consumer", 250, sizeof(Consumer), step, .wakes = true };
+const Job consumer_job = { "consumer", 200, sizeof(Consumer), step, .wakes = true };

@@ -11,7 +11,7 @@
 #include "store/queue.h"
 #include "store/repair.h"
 
-enum { SURVEY_EVERY_MS = 750, SALES_A_HURRIED_STEP = 1000, SALES_A_STROLLING_STEP = 15 };
+enum { SURVEY_EVERY_MS = 750, SALES_A_HURRIED_STEP = 1000, SALES_A_STROLLING_STEP = 16 };
 
 typedef struct {
     RepairWalk walk;
@@ -94,4 +94,4 @@ static Error step(Worker *worker, void *state, int64_t *again_in_ms)
     return OK;
 }
 
-const Job repair_job = { "repair", 125, sizeof(Pass), step };
+const Job repair_job = { "repair", 100, sizeof(Pass), step };
