@@ -7,8 +7,8 @@ target_include_directories(seckill-fcgi PRIVATE .)
 # Each handlers/NAME.c defines NAME_routes. Together they are the route table.
 seckill_list(seckill-fcgi handlers)
 
-# libfcgi allocates some twenty times a request, which costs a buy a tenth more in glibc's malloc.
-# The sanitizers bring their own.
+# libfcgi allocates some twenty times a request, so this saves a tenth of a rush process's time.
+# The sanitizers bring an allocator of their own.
 if(NOT SECKILL_TESTS)
     find_package(mimalloc REQUIRED)
     target_link_libraries(seckill-fcgi PRIVATE mimalloc)

@@ -5,14 +5,12 @@
 #include "base/stop.h"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/epoll.h>
 #include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { PEER_TIMEOUT_MS = 30000, STOP_CHECK_MS = 1000, REST_MAX_MS = 150 };
-enum { KEPT_HEAP_SIZE = 4 * 1024 * 1024 };
 
 static void serve(Server *server, Connection *connection)
 {
@@ -39,10 +37,6 @@ static void serve_meekly(Server *server, Connection *connection)
 
 void server_run_blocking(Server *server)
 {
-    /* Else each page of an export returns its memory to the kernel, and faults it in again. */
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
-    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_SIZE / 4);
-
     /* The pool shares the listener. Exclusive waiting wakes one process for each connection. */
     const int poller = epoll_create1(EPOLL_CLOEXEC);
     struct epoll_event event = { .events = EPOLLIN | EPOLLEXCLUSIVE };

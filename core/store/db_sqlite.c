@@ -88,8 +88,7 @@ static const Statement *prepare(Db *db, const char *sql)
 
     /* SQLite numbers $n by first appearance, and ?n as written. */
     sql = db_rewrite(db->arena, sql, "$", "?");
-    /* Any failure undoes the whole transaction, so a statement need not keep copies to undo itself.
-     */
+    /* A failure undoes the whole transaction, so a statement needs no journal of its own. */
     sql = db_rewrite(db->arena, sql, "INSERT INTO", "INSERT OR FAIL INTO");
     sqlite3_stmt *handle;
     if (!succeeded(db, sqlite3_prepare_v3(connection->handle, sql, -1, SQLITE_PREPARE_PERSISTENT,
