@@ -1,5 +1,4 @@
-/* Frequency limits in a running shop: backends, reloads, proxies, and people who share an address.
- */
+/* Frequency limits in a running shop: backends, reloads, proxies and shared addresses. */
 #include "harness/harness.h"
 
 #include <stdlib.h>

@@ -1,5 +1,4 @@
-/* One Redis or PostgreSQL of the operator's own: what is refused at the start, and in which words.
- */
+/* The operator's own Redis or PostgreSQL: what is refused at the start, and in which words. */
 #include "harness/harness.h"
 
 #define PASSWORD "hunter,2@/"

@@ -1,5 +1,4 @@
-/* Whatever is done, in whatever order and at once, stock and money add up. SEED picks another run.
- */
+/* Whatever is done, in any order and at once, stock and money add up. SEED picks another run. */
 #include "harness/harness.h"
 
 #include <stdlib.h>

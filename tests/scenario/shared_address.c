@@ -1,5 +1,4 @@
-/* Under the default settings, people who share an address all get in; only a noisy one is limited.
- */
+/* By default, people who share an address all get in, and only a noisy one is limited. */
 #include "harness/harness.h"
 
 #include <libgen.h>

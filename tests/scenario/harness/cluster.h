@@ -1,5 +1,4 @@
-/* A Redis Cluster with replicas and a PostgreSQL of the scenario's own, from deploy/example/data.
- */
+/* The scenario's own Redis Cluster, with replicas, and PostgreSQL, from deploy/example/data. */
 #pragma once
 
 #include "sales.h"

@@ -22,8 +22,7 @@ static size_t number_from(const char *variable, size_t otherwise)
     return given ? strtoul(given, NULL, 10) : otherwise;
 }
 
-/* Counts round and round the faults that this shop can have: of one group, or of GROUP_COUNT, all.
- */
+/* Goes round the faults that this shop can have: those of one group, or for GROUP_COUNT all. */
 static const Fault *nth_fault(const World *world, Group group, size_t place)
 {
     Buffer fitting = { .arena = scenario_arena() };
