@@ -39,10 +39,14 @@ const char *limits_describe(Arena *arena, const Check *check)
                         format_number(arena, rule->limit), rule->period);
 }
 
-/* Rounded up, so that a client who obeys it is not refused again. */
+int64_t limits_wait_s(const Verdict *verdict)
+{
+    return (verdict->ends_at_ms - verdict->now_ms + SECOND_MS - 1) / SECOND_MS;
+}
+
 static int64_t seconds_to_wait(const Rule *rule, const Verdict *verdict)
 {
-    const int64_t left_s = (verdict->ends_at_ms - verdict->now_ms + SECOND_MS - 1) / SECOND_MS;
+    const int64_t left_s = limits_wait_s(verdict);
     if (rule->limit <= 0 || left_s > INT32_MAX)
         return INT32_MAX;
     return left_s > 1 ? left_s : 1;

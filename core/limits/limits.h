@@ -74,6 +74,9 @@ size_t limits_select(const Limits *limits, const Caller *caller, Check checks[CH
 /* The check's rule, for the log. */
 const char *limits_describe(Arena *arena, const Check *check);
 
+/* The seconds until a refusal ends. Rounded up, so that one who obeys is not refused again. */
+int64_t limits_wait_s(const Verdict *verdict);
+
 /* For a verdict that refuses. */
 Refusal limits_refusal(Arena *arena, const Check *checks, const Verdict *verdict);
 

@@ -24,6 +24,11 @@ static inline int id_tag_of_product(int64_t product_id)
     return (int)(product_id % TAG_COUNT);
 }
 
+static inline int id_tag_of_sale(int64_t sale_id)
+{
+    return id_tag_of_product(id_product_of_sale(sale_id));
+}
+
 /* Inside a sale, an option goes by its number, from 1. */
 static inline int64_t id_of_option(int64_t sale_id, int64_t option)
 {

@@ -59,6 +59,13 @@ static Str take_items(Str *rest, size_t size, size_t count)
     return taken;
 }
 
+static ClaimStamp unpack_stamp(Str *rest, int64_t sale_id)
+{
+    ClaimStamp stamp = { sale_id, unpack_int(rest, NUMBER_SIZE) };
+    stamp.at_ms = unpack_int(rest, TIME_SIZE);
+    return stamp;
+}
+
 Decision claims_decision(const ClaimBatch *batch, const Call *call, ClaimPlace place)
 {
     Str rest = call->reply.text;
@@ -79,8 +86,7 @@ Decision claims_decision(const ClaimBatch *batch, const Call *call, ClaimPlace p
     if (outcome == OUTCOME_REPLAYED) {
         Str stamp = items_of(rest, STAMP_SIZE, (size_t)detail - 1, 1);
         decision.replayed = true;
-        decision.stamp.number = unpack_int(&stamp, NUMBER_SIZE);
-        decision.stamp.at_ms = unpack_int(&stamp, TIME_SIZE);
+        decision.stamp = unpack_stamp(&stamp, batch->sale_id);
     } else if (outcome) {
         decision.outcome = (ErrorCode)outcome;
         decision.gate = (Gate)detail;
@@ -139,8 +145,7 @@ Error claims_find_entrant(Store *store, int64_t sale_id, int64_t buyer_id, Entra
     Str packed;
     TRY(find_record(store, &call, sale_id, &packed));
 
-    ClaimStamp stamp = { sale_id, unpack_int(&packed, NUMBER_SIZE) };
-    stamp.at_ms = unpack_int(&packed, TIME_SIZE);
+    const ClaimStamp stamp = unpack_stamp(&packed, sale_id);
     const Claim claim = claim_unpack(&packed);
     *entrant = (Entrant){ stamp, buyer_id, claim.option, claim.quantity, .state = ENTRANT_QUEUED };
     return OK;

@@ -66,8 +66,7 @@ static Call call_without_keys(Arena *arena, const char *function, int tag, const
 
 Call counters_call(Arena *arena, int64_t sale_id, const Check *checks, size_t count)
 {
-    const int tag = id_tag_of_product(id_product_of_sale(sale_id));
-    Call call = call_without_keys(arena, "count", tag, checks, count);
+    Call call = call_without_keys(arena, "count", id_tag_of_sale(sale_id), checks, count);
     counters_add_keys(&call, sale_id);
     return call;
 }
@@ -115,9 +114,4 @@ Error counters_take_back(Store *store, const Check *checks, size_t count)
         TRY(redis_run(store->redis, &call, 1));
     }
     return OK;
-}
-
-int64_t counters_wait_s(const Verdict *verdict)
-{
-    return (verdict->ends_at_ms - verdict->now_ms + SECOND_MS - 1) / SECOND_MS;
 }

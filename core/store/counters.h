@@ -32,5 +32,3 @@ Verdict counters_verdict(const Call *call, const Check *checks);
 MUST_CHECK Error counters_pass(Store *store, const Check *checks, size_t count, Verdict *verdict);
 /* Takes back one request that counters_pass has let through. */
 MUST_CHECK Error counters_take_back(Store *store, const Check *checks, size_t count);
-/* The whole seconds until a refusal ends. */
-int64_t counters_wait_s(const Verdict *verdict);

@@ -1,6 +1,7 @@
 #include "store/descriptions.h"
 
 #include "base/clock.h"
+#include "base/compare.h"
 #include "base/text.h"
 #include "shop/ids.h"
 #include "store/db_insert.h"
@@ -12,12 +13,6 @@ enum { TERMS_MAX = 4000, CATCH_UP_MS = 30 };
 
 _Static_assert(PRODUCT_ID_MAX < TERM_SPAN, "an entry has room for any product's id");
 
-static int rising(const void *left, const void *right)
-{
-    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
 void descriptions_add_terms(Buffer *terms, Str folded)
 {
     Buffer texts = { .arena = terms->arena };
@@ -27,7 +22,7 @@ void descriptions_add_terms(Buffer *terms, Str folded)
     for (size_t i = 0; i < count; i++)
         hashes[i] = (int64_t)(secret_hash(&(Key){ 0 }, BUFFER_ITEMS(&texts, Str)[i]) >> 1) /
                     TERM_SPAN * TERM_SPAN;
-    qsort(hashes, count, sizeof *hashes, rising);
+    qsort(hashes, count, sizeof *hashes, compare_int64);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || hashes[i] != hashes[i - 1])
             *BUFFER_PUSH(terms, int64_t) = hashes[i];
@@ -59,7 +54,7 @@ void descriptions_index(Store *store, int64_t product_id, const char *before, co
     const size_t count = BUFFER_COUNT(&new, int64_t);
     for (size_t i = 0; i < BUFFER_COUNT(&old, int64_t); i++) {
         const int64_t term = BUFFER_ITEMS(&old, int64_t)[i];
-        if (!count || !bsearch(&term, new.ptr, count, sizeof term, rising))
+        if (!count || !bsearch(&term, new.ptr, count, sizeof term, compare_int64))
             db_query(store->db, "DELETE FROM description_terms WHERE entry = $1",
                      sql_int(term + product_id));
     }

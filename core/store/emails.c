@@ -40,7 +40,7 @@ Error emails_count_request(Store *store, LinkPurpose purpose, const char *addres
     TRY(counters_pass(store, checks + first, COUNT_OF(checks) - first, &verdict));
     if (!verdict.refused)
         return OK;
-    *retry_after_s = counters_wait_s(&verdict);
+    *retry_after_s = limits_wait_s(&verdict);
     return fail(ERR_RATE_LIMITED, "too many mails were asked for; use the last one, or wait");
 }
 

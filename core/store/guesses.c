@@ -87,7 +87,7 @@ Error guess_count(Store *store, Guess *guess, int64_t *retry_after_s)
     TRY(counters_pass(store, guess->checks, guess->check_count, &verdict));
     if (!verdict.refused)
         return OK;
-    *retry_after_s = counters_wait_s(&verdict);
+    *retry_after_s = limits_wait_s(&verdict);
     return fail(ERR_RATE_LIMITED,
                 verdict.check ? "too many wrong passwords for this name; wait, or sign in from a "
                                 "device or network that you have used before"

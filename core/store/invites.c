@@ -1,5 +1,6 @@
 #include "store/invites.h"
 
+#include "base/compare.h"
 #include "shop/account.h"
 #include "store/effects.h"
 
@@ -13,12 +14,6 @@ int64_t invites_find_account(Store *store, const char *name)
     return id ? id
               : db_query_int(store->db, "SELECT id FROM accounts WHERE name_key = $1",
                              sql_text(account_name_key(store->arena, name)));
-}
-
-static int compare_ids(const void *left, const void *right)
-{
-    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
 }
 
 static void change(Store *store, int64_t sale_id, int64_t account_id, News news)
@@ -38,12 +33,12 @@ static void change(Store *store, int64_t sale_id, int64_t account_id, News news)
 void invites_replace(Store *store, int64_t sale_id, int64_t *account_ids, size_t count,
                      bool invite_only)
 {
-    qsort(account_ids, count, sizeof *account_ids, compare_ids);
+    qsort(account_ids, count, sizeof *account_ids, compare_int64);
     const Rows before =
         db_query(store->db, "SELECT account_id FROM invites WHERE sale_id = $1", sql_int(sale_id));
     EACH_ROW (row, before) {
         const int64_t id = row_int(row, "account_id");
-        if (!bsearch(&id, account_ids, count, sizeof id, compare_ids))
+        if (!bsearch(&id, account_ids, count, sizeof id, compare_int64))
             change(store, sale_id, id, NEWS_UNINVITED);
     }
     for (size_t i = 0; i < count; i++)

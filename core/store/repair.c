@@ -49,17 +49,12 @@ typedef struct {
     size_t answers_taken[TAG_COUNT];
 } Question;
 
-static int tag_of(int64_t sale_id)
-{
-    return id_tag_of_product(id_product_of_sale(sale_id));
-}
-
 static Call *call_about(Store *store, Question *question, const char *function, int64_t sale_id)
 {
-    size_t *number = &question->call_of_tag[tag_of(sale_id)];
+    size_t *number = &question->call_of_tag[id_tag_of_sale(sale_id)];
     if (!*number) {
         *number = ++question->call_count;
-        question->calls[*number - 1] = call_of(store->arena, function, tag_of(sale_id));
+        question->calls[*number - 1] = call_of(store->arena, function, id_tag_of_sale(sale_id));
     }
     return &question->calls[*number - 1];
 }
@@ -67,7 +62,7 @@ static Call *call_about(Store *store, Question *question, const char *function, 
 /* For each sale in the order of asking. False if its shard was silent. */
 static bool take_answer(Question *question, int64_t sale_id, Reply *answer)
 {
-    const int tag = tag_of(sale_id);
+    const int tag = id_tag_of_sale(sale_id);
     const Call *call = &question->calls[question->call_of_tag[tag] - 1];
     *answer = reply_item(call->reply, question->answers_taken[tag]++);
     return !call->error.code;
@@ -75,7 +70,7 @@ static bool take_answer(Question *question, int64_t sale_id, Reply *answer)
 
 static void note_missed(RepairWalk *walk, int64_t sale_id)
 {
-    walk->missed_tags |= UINT64_C(1) << tag_of(sale_id);
+    walk->missed_tags |= UINT64_C(1) << id_tag_of_sale(sale_id);
 }
 
 static Error find_suspects(Store *store, RepairWalk *walk, Rows sales, Buffer *suspects)

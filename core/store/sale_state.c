@@ -3,14 +3,9 @@
 #include "base/pack.h"
 #include "shop/claim.h"
 
-Call sale_state_bare_call(Arena *arena, const char *function, int64_t sale_id)
-{
-    return call_of(arena, function, id_tag_of_product(id_product_of_sale(sale_id)));
-}
-
 Call sale_state_call(Arena *arena, const char *function, int64_t sale_id)
 {
-    Call call = sale_state_bare_call(arena, function, sale_id);
+    Call call = call_of(arena, function, id_tag_of_sale(sale_id));
     call_key(&call, "loaded", 0);
     call_key(&call, "sale", sale_id);
     return call;

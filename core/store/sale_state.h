@@ -4,9 +4,6 @@
 #include "shop/sale.h"
 #include "store/store.h"
 
-/* Starts a call on a sale's tag, with no keys yet. */
-Call sale_state_bare_call(Arena *arena, const char *function, int64_t sale_id);
-
 /* Starts a call whose first two keys are the tag's marker and the sale's hash. */
 Call sale_state_call(Arena *arena, const char *function, int64_t sale_id);
 

@@ -2,6 +2,7 @@
 #include "doctor/doctor.h"
 
 #include "base/clock.h"
+#include "base/compare.h"
 #include "base/file.h"
 #include "run/nginx.h"
 
@@ -83,11 +84,6 @@ static void check_disk_space(Doctor *doctor)
                   "disk: %ju MB free", free_mb);
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (int)(*(const int64_t *)a - *(const int64_t *)b);
-}
-
 /* Appends and syncs, as Redis does for each batch of buys. */
 static bool time_syncs(int file, int64_t times_ms[SYNC_TRIALS])
 {
@@ -98,7 +94,7 @@ static bool time_syncs(int file, int64_t times_ms[SYNC_TRIALS])
             return false;
         times_ms[i] = clock_steady_ms() - began_ms;
     }
-    qsort(times_ms, SYNC_TRIALS, sizeof *times_ms, compare_times);
+    qsort(times_ms, SYNC_TRIALS, sizeof *times_ms, compare_int64);
     return true;
 }
 

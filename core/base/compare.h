@@ -1,0 +1,10 @@
+/* Orders for qsort and bsearch. */
+#pragma once
+
+#include <stdint.h>
+
+static inline int compare_int64(const void *left, const void *right)
+{
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
