@@ -170,8 +170,8 @@ Scenario(draw, crashes_and_an_empty_redis_leave_everybody_entered_once)
     WAIT_UNTIL(place_read(shop, lost, sale).status == 404);
 
     shop_empty_redis(shop);
-    WAIT_UNTIL(enter(shop, people[0], sale).status == 202);
-    enter_all(shop, people, PEOPLE, sale);
+    for (size_t i = 0; i < PEOPLE; i++)
+        ASSERT_STATUS(enter_patiently(shop, people[i], sale), 202);
     WAIT_UNTIL(shop_count_orders(shop, sale, "unpaid") == STOCK);
     shop_wait_until_drained(shop);
     cr_assert_eq(shop_sql_int(shop, "SELECT COUNT(*) FROM entrants"), PEOPLE);

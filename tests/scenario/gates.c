@@ -59,12 +59,12 @@ Scenario(gates, only_the_invited_get_in_also_after_a_rebuild)
     cr_assert_str_eq(response_text(api_get(shop, merchant, path), "items.0.name"), bo.name);
     assert_stopped_by(buy(shop, ann, sale), "invite");
     shop_empty_redis(shop);
-    WAIT_UNTIL(buy(shop, bo, sale).status == 202);
-    assert_stopped_by(enter(shop, ann, sale), "invite");
-    ASSERT_STATUS(enter(shop, bo, sale), 202);
+    ASSERT_STATUS(buy_patiently(shop, bo, sale), 202);
+    assert_stopped_by(enter_patiently(shop, ann, sale), "invite");
+    ASSERT_STATUS(enter_patiently(shop, bo, sale), 202);
 
     ASSERT_OK(api_delete(shop, merchant, path));
-    ASSERT_STATUS(enter(shop, cy, sale), 202);
+    ASSERT_STATUS(enter_patiently(shop, cy, sale), 202);
     ASSERT_AUDIT(shop);
 }
 

@@ -84,9 +84,7 @@ Scenario(line, one_whom_sql_has_not_seen_yet_still_comes_before_a_new_request)
     order_cancel(shop, waiter, order);
     shop_empty_redis(shop);
     shop_resume_worker(shop);
-    Response refused;
-    WAIT_UNTIL((refused = buy(shop, outsider, sale)).status != 503);
-    ASSERT_PROBLEM(refused, 409, "sold_out");
+    ASSERT_PROBLEM(buy_patiently(shop, outsider, sale), 409, "sold_out");
     order_won(shop, holder, sale);
     cr_assert_eq(shop_count_orders(shop, sale, NULL), 3);
     ASSERT_AUDIT(shop);

@@ -54,9 +54,9 @@ Scenario(tidying, a_sale_shrinks_a_day_after_it_closes_and_grows_again_if_reopen
 
     shop_pause_worker(shop); /* The reply itself promises that the change is in force. */
     set_closing(shop, sale, HOUR_MS);
-    ASSERT_PROBLEM(buy(shop, keeper, sale), 409, "limit_reached");
-    cr_assert_str_eq(response_text(ASSERT_OK(api_send(shop, keyed)), "id"), kept);
-    ASSERT_STATUS(buy(shop, leaver, sale), 202);
+    ASSERT_PROBLEM(buy_patiently(shop, keeper, sale), 409, "limit_reached");
+    cr_assert_str_eq(response_text(ASSERT_OK(api_send_patiently(shop, keyed)), "id"), kept);
+    ASSERT_STATUS(buy_patiently(shop, leaver, sale), 202);
     shop_resume_worker(shop);
     WAIT_UNTIL(shop_count_orders(shop, sale, "unpaid") == CROWD + 2);
     ASSERT_AUDIT(shop);

@@ -150,7 +150,8 @@ Scenario(workers, a_claim_that_has_read_failed_never_becomes_an_order)
     shop_resume_worker(shop);
 
     WAIT_UNTIL(strstr(shop_log(shop, "worker"), "rebuilt"));
-    buy_unpaid(shop, buyer, sale);
+    const Response won = ASSERT_STATUS(buy_patiently(shop, buyer, sale), 202);
+    order_await(shop, buyer, response_text(won, "id"), "unpaid");
     cr_assert(reads(shop, buyer, lost, "failed"));
     ASSERT_AUDIT(shop);
 }
@@ -175,6 +176,6 @@ Scenario(workers, a_late_trim_drops_no_claim_that_an_older_redis_has_taken_since
 
     /* Its number was used, so that claim fails, and the buyer must get the allowance back. */
     WAIT_UNTIL(buy(shop, buyers[2], sale).status == 202);
-    ASSERT_PROBLEM(buy(shop, buyers[1], sale), 409, "limit_reached");
+    ASSERT_PROBLEM(buy_patiently(shop, buyers[1], sale), 409, "limit_reached");
     ASSERT_AUDIT(shop);
 }

@@ -89,6 +89,13 @@ Response api_send(Shop *shop, Request request)
     return response;
 }
 
+Response api_send_patiently(Shop *shop, Request request)
+{
+    Response response;
+    WAIT_UNTIL((response = api_send(shop, request)).status != 503);
+    return response;
+}
+
 static Response send_as(Shop *shop, const char *method, Person caller, const char *path,
                         const char *body)
 {

@@ -31,6 +31,9 @@ typedef struct {
 
 Response api_send(Shop *shop, Request request);
 
+/* Sends it again while the answer is 503. After an outage each process resumes in its own time. */
+Response api_send_patiently(Shop *shop, Request request);
+
 /* `body` may be NULL. */
 Response api_get(Shop *shop, Person caller, const char *path);
 Response api_post(Shop *shop, Person caller, const char *path, const char *body);

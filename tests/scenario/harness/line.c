@@ -19,6 +19,11 @@ Response enter(Shop *shop, Person buyer, Listing sale)
     return api_send(shop, enter_request(buyer, sale));
 }
 
+Response enter_patiently(Shop *shop, Person buyer, Listing sale)
+{
+    return api_send_patiently(shop, enter_request(buyer, sale));
+}
+
 Responses enter_all(Shop *shop, const Person *buyers, size_t count, Listing sale)
 {
     Request *requests = ARENA_NEW(scenario_arena(), Request, count);

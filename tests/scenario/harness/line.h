@@ -6,6 +6,7 @@
 /* For one unit. Change the request to enter otherwise. */
 Request enter_request(Person buyer, Listing sale);
 Response enter(Shop *shop, Person buyer, Listing sale);
+Response enter_patiently(Shop *shop, Person buyer, Listing sale);
 
 /* All of them at once, and each must get a 202. */
 Responses enter_all(Shop *shop, const Person *buyers, size_t count, Listing sale);

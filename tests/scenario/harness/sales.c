@@ -43,6 +43,11 @@ Response buy(Shop *shop, Person buyer, Listing sale)
     return api_send(shop, buy_request(buyer, sale));
 }
 
+Response buy_patiently(Shop *shop, Person buyer, Listing sale)
+{
+    return api_send_patiently(shop, buy_request(buyer, sale));
+}
+
 Responses buy_at_once(Shop *shop, Listing sale, size_t count)
 {
     return api_send_all(shop, buy_requests(shop_buyers(shop, count), count, sale), count);

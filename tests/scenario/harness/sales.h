@@ -23,6 +23,7 @@ Request buy_request(Person buyer, Listing sale);
 Request *buy_requests(const Person *buyers, size_t count, Listing sale);
 
 Response buy(Shop *shop, Person buyer, Listing sale);
+Response buy_patiently(Shop *shop, Person buyer, Listing sale);
 
 /* `count` new buyers ask for one unit each. */
 Responses buy_at_once(Shop *shop, Listing sale, size_t count);
