@@ -55,7 +55,8 @@ test("a merchant holds a draw, and an entrant wins it and checks it", async ({
   await page.goto(`/sale?id=${id}`);
   await expect(page.getByText("<b>Tonight's</b> numbers")).toBeVisible();
   await button(page, "Enter the draw").click();
-  await expect(heading(page, "You have entered")).toBeVisible();
+  // The search for a proof ends by luck: one in a thousand takes seven times the mean.
+  await expect(heading(page, "You have entered")).toBeVisible({ timeout: 90_000 });
   await page.reload();
   await expect(heading(page, "You have entered")).toBeVisible();
   await expect(button(page, "Enter the draw")).toBeHidden();

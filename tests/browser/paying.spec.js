@@ -162,5 +162,5 @@ test("late money is refunded, and a refusal of that shows among the alerts", asy
 
   await expect.poll(() => stripe.books({ order }).refunded).toBe(1900);
   const buyerPage = await visit(buyer, `/order?id=${order}`);
-  await expect(buyerPage.getByText("It has been refunded.")).toBeVisible({ timeout: 20_000 });
+  await expect(buyerPage.getByText("It has been refunded.")).toBeVisible();
 });

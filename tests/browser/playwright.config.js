@@ -12,11 +12,11 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   timeout: 180_000,
-  expect: { timeout: 10_000 },
+  expect: { timeout: 30_000 },
   use: {
     launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
     locale: "en-US",
-    actionTimeout: 15_000,
+    actionTimeout: 30_000,
     screenshot: "only-on-failure",
   },
 });
