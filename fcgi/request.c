@@ -2,11 +2,10 @@
 
 #include "base/text.h"
 #include "store/actions.h"
-#include "store/request_keys.h"
 
 #include <inttypes.h>
 
-enum { KEY_LENGTH_MAX = 255, ID_LENGTH_MAX = 19, CHARSET_LENGTH_MAX = 40 };
+enum { ID_LENGTH_MAX = 19, CHARSET_LENGTH_MAX = 40 };
 
 const char *request_param(const Request *request, const char *name)
 {
@@ -65,28 +64,6 @@ Error request_check_fields(const Request *request)
 {
     fields_refuse_unknown(request->fields);
     return fail_if(fields_problem(request->fields), ERR_BAD_INPUT);
-}
-
-Error request_key_hash(const Request *request, int64_t *hash)
-{
-    const Str key = str_of(request_param(request, "HTTP_IDEMPOTENCY_KEY"));
-    if (key.len > KEY_LENGTH_MAX)
-        return failf(request->arena, ERR_BAD_INPUT, "Idempotency-Key must be at most %d bytes",
-                     KEY_LENGTH_MAX);
-    *hash = key.len ? (int64_t)(secret_hash(&request->store->order_key, key) | 1) : 0;
-    return OK;
-}
-
-Error request_once(const Request *request, const char *meaning, bool *seen)
-{
-    int64_t key_hash = 0;
-    *seen = false;
-    TRY(request_key_hash(request, &key_hash));
-    if (!key_hash)
-        return OK;
-    const char *scope =
-        arena_printf(request->arena, "%" PRId64 " %s", request->account.id, request->path);
-    return request_keys_use(request->store, scope, key_hash, meaning, seen);
 }
 
 Error request_log_action(Request *request, Error outcome)

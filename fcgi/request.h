@@ -57,12 +57,6 @@ MUST_CHECK Error request_charset(const Request *request, const char **charset);
 /* Call once every field has been read: reports the first that is wrong, or one that is unknown. */
 MUST_CHECK Error request_check_fields(const Request *request);
 
-/* The hash of the Idempotency-Key header; 0 without one. */
-MUST_CHECK Error request_key_hash(const Request *request, int64_t *hash);
-
-/* With an Idempotency-Key, sets `*seen` if this caller has already done this on this path. */
-MUST_CHECK Error request_once(const Request *request, const char *meaning, bool *seen);
-
 /*
  * Runs `work` in a write transaction, and logs the route's action in it. The clock is read again
  * first, so that deadlines are judged after the wait for the lock.

@@ -1,4 +1,5 @@
 /* What a crowd asks for. Redis only: nothing here may wait for SQL or for anybody else. */
+#include "idempotency.h"
 #include "round.h"
 #include "server.h"
 #include "views.h"
@@ -62,7 +63,7 @@ static Error ask(Request *request, ClaimKind kind, Handler finish)
                             : NULL;
     TRY(request_check_fields(request));
     if (kind == CLAIM_BUY)
-        TRY(request_key_hash(request, &claim.key_hash));
+        TRY(idempotency_key_hash(request, &claim.key_hash));
     if (sale_id > SALE_ID_MAX)
         return sale_refusal(ERR_NOT_FOUND);
     /* Redis knows how many options there are; here, only whether the id is of this sale. */

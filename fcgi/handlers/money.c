@@ -1,4 +1,5 @@
 /* Balances and refunds. */
+#include "idempotency.h"
 #include "lookup.h"
 #include "page.h"
 #include "views.h"
@@ -16,7 +17,7 @@ static Error credit(Request *request)
 
     bool seen;
     request->action_detail = str_from_int(request->arena, amount_minor).ptr;
-    TRY(request_once(request, request->action_detail, &seen));
+    TRY(idempotency_use_key(request, request->action_detail, &seen));
     if (!seen) {
         TRY(ledger_add(request->store, (Movement){ LEDGER_CREDIT, METHOD_BALANCE, account.id,
                                                    .amount_minor = amount_minor }));
@@ -59,7 +60,7 @@ static Error refund(Request *request)
         arena_printf(request->arena, "%s%s",
                      amount_minor ? str_from_int(request->arena, amount_minor).ptr : "all",
                      restock ? ", restocked" : "");
-    TRY(request_once(request, request->action_detail, &seen));
+    TRY(idempotency_use_key(request, request->action_detail, &seen));
     if (!seen)
         TRY(payment_refund(request->store, &order, amount_minor, restock));
     views_reply_with_state(request, 200, order.id, order.state);

@@ -1,5 +1,5 @@
 /* A merchant publishes, edits and deletes products. */
-#include "creation.h"
+#include "idempotency.h"
 #include "lookup.h"
 
 #include "media/markdown.h"
@@ -9,10 +9,10 @@ enum { PRODUCT_NAME_LENGTH_MAX = 200 };
 static Error store_new(Request *request, Product *product)
 {
     request->action_detail = product->name;
-    TRY(creation_recall(request, &product->id));
+    TRY(idempotency_recall_made(request, &product->id));
     if (!product->id)
         TRY(product_create(request->store, product));
-    return creation_reply(request, product->id);
+    return idempotency_reply_made(request, product->id);
 }
 
 static Error create_product(Request *request)

@@ -1,5 +1,5 @@
 /* A merchant makes a sale, and steers it while it runs. */
-#include "creation.h"
+#include "idempotency.h"
 #include "lookup.h"
 
 #include "base/clock.h"
@@ -97,12 +97,12 @@ static Error create_sale(Request *request)
     Sale sale = { 0 };
     TRY(read_terms(request, &sale));
     request->action_detail = product.name;
-    TRY(creation_recall(request, &sale.id));
+    TRY(idempotency_recall_made(request, &sale.id));
     if (sale.id)
         request->store->changed_sale_id = sale.id; /* The first try may not have told Redis. */
     else
         TRY(sale_create(request->store, product.id, &sale));
-    return creation_reply(request, sale.id);
+    return idempotency_reply_made(request, sale.id);
 }
 
 /* The sales of a deleted product stay closed. */
@@ -174,13 +174,13 @@ static Error change_stock(Request *request)
     request->action_detail =
         arena_printf(request->arena, "%+" PRId64 " %s", change, sale.options[option - 1].label);
     bool seen;
-    TRY(request_once(request, request->action_detail, &seen));
+    TRY(idempotency_use_key(request, request->action_detail, &seen));
     if (seen)
         return OK;
     if (change >= 0)
         return sale_raise_stock(request->store, &sale, option, change);
     Claim claim = { request->account.id, 0, CLAIM_WITHDRAW, option, -change };
-    TRY(request_key_hash(request, &claim.key_hash));
+    TRY(idempotency_key_hash(request, &claim.key_hash));
     return claims_withdraw(request->store, sale.id, claim);
 }
 
