@@ -34,13 +34,15 @@ Error idempotency_use_key(const Request *request, const char *meaning, bool *see
 
 Error idempotency_recall_made(const Request *request, int64_t *id)
 {
-    Hashing body = digest_begin();
-    digest_add(&body, request->body);
-    bool seen;
     int64_t key_hash = 0;
-    TRY(idempotency_use_key(request, digest_end(body).text, &seen));
+    *id = 0;
     TRY(idempotency_key_hash(request, &key_hash));
-    *id = seen ? request_keys_made_id(request->store, scope_of(request), key_hash) : 0;
+    if (!key_hash)
+        return OK;
+    const char *scope = scope_of(request);
+    bool seen;
+    TRY(request_keys_use(request->store, scope, key_hash, digest_of(request->body).text, &seen));
+    *id = seen ? request_keys_made_id(request->store, scope, key_hash) : 0;
     return OK;
 }
 

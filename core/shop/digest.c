@@ -31,6 +31,13 @@ Digest digest_end(Hashing hashing)
     return digest;
 }
 
+Digest digest_of(Str text)
+{
+    Hashing hashing = digest_begin();
+    digest_add(&hashing, text);
+    return digest_end(hashing);
+}
+
 uint64_t digest_end_short(Hashing hashing)
 {
     uint64_t words[crypto_hash_sha256_BYTES / sizeof(uint64_t)];

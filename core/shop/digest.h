@@ -21,6 +21,7 @@ void digest_add(Hashing *hashing, Str text);
 void digest_add_line(Hashing *hashing, const char *text);
 
 Digest digest_end(Hashing hashing);
+Digest digest_of(Str text);
 
 /* The first 16 digits of the digest, as a number. */
 uint64_t digest_end_short(Hashing hashing);

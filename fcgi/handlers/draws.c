@@ -52,9 +52,7 @@ static void emit_head(Buffer *json, const Sale *sale)
  */
 static bool refer_to_copy(Request *request, Str head)
 {
-    Hashing hashing = digest_begin();
-    digest_add(&hashing, head);
-    const Digest digest = digest_end(hashing);
+    const Digest digest = digest_of(head);
     const char *wanted = request_param(request, "RECORD_DIGEST");
     if (!wanted)
         response_header(&request->response, "X-Accel-Redirect",
