@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The part of the tour that needs the outside: the tests' fake providers, and their mail server.
 # shellcheck disable=SC2154 # It shares variables with run, steps.sh and tour.sh.
+source tests/node_modules.sh
 
 declare -A fakes
 fake_pids=()
@@ -26,8 +27,7 @@ start_fake() {
 
 # Sets `fake_options`, for run_shop.
 start_fakes() {
-  command -v npm >/dev/null || install_packages <(echo npm)
-  [[ -d node_modules ]] || npm ci --no-audit --no-fund >/dev/null
+  install_node_modules >/dev/null
   start_fake stripe providers /control/settings
   start_fake wechat providers /control/settings
   start_fake mail receivers /settings
